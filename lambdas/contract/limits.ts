@@ -1,0 +1,16 @@
+/** Chosen so that a resource's item, which holds a spec several times over, stays inside DynamoDB's 400 KB. */
+export const LIMITS = {
+  /** One document, as sent. */
+  manifestBytes: 262_144,
+  /** One manifest as compact JSON, once aliases are expanded and defaults filled in. */
+  storedManifestBytes: 65_536,
+  nesting: 32,
+  yamlAliases: 200,
+  /** Values in one document, once aliases are expanded. */
+  values: 20_000,
+  pageSize: 100,
+  /** Secrets Manager's own limit. */
+  secretBytes: 65_536,
+  secretsPerResource: 50,
+  scheduleRules: 24,
+} as const;

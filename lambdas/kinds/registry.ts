@@ -1,0 +1,18 @@
+import { EMR_V2 } from './alicloud-emr-v2/index.ts';
+import { HDINSIGHT } from './azure-hdinsight/index.ts';
+import type { Family, Kind } from './kind.ts';
+import { TKE } from './tencent-tke/index.ts';
+
+const FAMILIES: Family[] = [EMR_V2, HDINSIGHT, TKE];
+
+const LOADERS = new Map(FAMILIES.flatMap(({ kinds }) => Object.entries(kinds)));
+
+export const KIND_NAMES: readonly string[] = [...LOADERS.keys()];
+
+export const RETIRED_KINDS: Record<string, string> = Object.assign({}, ...FAMILIES.map(({ retired }) => retired));
+
+export async function loadKind(name: string): Promise<Kind> {
+  const load = LOADERS.get(name);
+  if (!load) throw new Error(`There is no kind called ${name}.`);
+  return load();
+}

@@ -1,0 +1,3 @@
+import type { Family } from '../kind.ts';
+
+export const TKE: Family = { kinds: {} };

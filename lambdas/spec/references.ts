@@ -1,0 +1,57 @@
+import { asBlock, type Block, isBlock, leavesOf, type Path, valueAt, withValueAt } from './paths.ts';
+import type { Shape } from './shape.ts';
+
+/** A place where a spec says `{ secret: NAME }` or `{ ref: NAME }`. */
+export interface Use {
+  path: Path;
+  name: string;
+  /** The secret's version, in a spec that has been pinned. */
+  version?: string;
+}
+
+export function usesOf(shape: Shape, spec: unknown, word: 'secret' | 'ref'): Use[] {
+  return leavesOf(shape, spec).flatMap(({ path, value }) => {
+    const { [word]: name, version } = asBlock(value);
+    return typeof name === 'string' ? [{ path, name, version: typeof version === 'string' ? version : undefined }] : [];
+  });
+}
+
+export function secretNames(shape: Shape, spec: unknown): string[] {
+  return [...new Set(usesOf(shape, spec, 'secret').map(({ name }) => name))];
+}
+
+export function parentNames(shape: Shape, spec: unknown): string[] {
+  return [...new Set(usesOf(shape, spec, 'ref').map(({ name }) => name))];
+}
+
+/** Puts what `replacement` returns in place of each use, or leaves the use where it returns nothing. */
+export function substitute(
+  shape: Shape,
+  spec: Block,
+  word: 'secret' | 'ref',
+  replacement: (name: string) => unknown,
+): Block {
+  return usesOf(shape, spec, word).reduce((result, { path, name }) => {
+    const next = replacement(name);
+    return next === undefined ? result : asBlock(withValueAt(shape, result, path, next));
+  }, spec);
+}
+
+/** Wherever any of `specs` has a secret, the cloud's value is that secret, and gives way to the reference. */
+export function maskSecrets(shape: Shape, observed: unknown, specs: unknown[]): unknown {
+  return specs
+    .flatMap((spec) => usesOf(shape, spec, 'secret'))
+    .reduce(
+      (masked, { path, name }) =>
+        valueAt(shape, masked, path) === undefined ? masked : withValueAt(shape, masked, path, { secret: name }),
+      observed,
+    );
+}
+
+/** For showing: a pinned version is Drover's own note. */
+export function withoutVersions(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutVersions);
+  if (!isBlock(value)) return value;
+  if (Object.keys(value).join() === 'secret,version') return { secret: value.secret };
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withoutVersions(member)]));
+}

@@ -1,0 +1,3 @@
+import type { CloudSimulator } from '../cloud.ts';
+
+export const ALICLOUD: CloudSimulator[] = [];
