@@ -1,0 +1,37 @@
+import type { FieldErrorView, ProblemCode, ProblemView } from '../lambdas/contract/views.ts';
+
+/** The API answered with an error. */
+export class ApiError extends Error {
+  override readonly name = 'ApiError';
+  readonly status: number;
+  /** Undefined where the answer came from something in front of Drover, such as API Gateway. */
+  readonly problem: ProblemView | undefined;
+
+  constructor(status: number, message: string, problem?: ProblemView) {
+    super(message);
+    this.status = status;
+    this.problem = problem;
+  }
+
+  get code(): ProblemCode | undefined {
+    return this.problem?.code;
+  }
+
+  get errors(): FieldErrorView[] {
+    return this.problem?.errors ?? [];
+  }
+}
+
+/** No answer came, so a request that changes something may or may not have arrived. */
+export class ConnectionError extends Error {
+  override readonly name = 'ConnectionError';
+}
+
+/** The request could not be made as given, and nothing was sent. */
+export class RequestError extends Error {
+  override readonly name = 'RequestError';
+}
+
+export function isProblem(error: unknown, code: ProblemCode): error is ApiError {
+  return error instanceof ApiError && error.code === code;
+}
