@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import type { OperationView, ResourceView } from '../../client/index.ts';
+import { historyTable } from '../output/history.ts';
+import { driftLines, holdLine, phaseSpan, placeOf, transitionLine } from '../output/resources.ts';
+import { facts, table } from '../output/table.ts';
+import { bold, dim, indented, type Line, section } from '../output/text.ts';
+import { moment, relative } from '../output/time.ts';
+import { outline } from '../output/values.ts';
+import type { Session } from '../session.ts';
+
+const RECENT_OPERATIONS = 5;
+
+function overview(resource: ResourceView, now: number): Line[] {
+  const { account, generation, status } = resource;
+  const behind = status.observed_generation < generation && status.observed_generation > 0;
+  return facts([
+    ['Phase', phaseSpan(status.phase)],
+    ['Message', status.message],
+    ['Account', `${account} (${status.cloud})`],
+    ['Region', placeOf(resource)],
+    ['Cloud id', status.external_id],
+    ['Generation', `${generation}${behind ? ` (the cloud is at ${status.observed_generation})` : ''}`],
+    ['Created', moment(status.created_at, now)],
+    ['Checked', status.checked_at ? relative(status.checked_at, now) : 'not yet'],
+  ]);
+}
+
+function nodeLines({ desired, actual }: ResourceView['status']['nodes']): Line[] {
+  const found = new Map(Object.entries(actual));
+  const declared = new Map(Object.entries(desired));
+  const rows = Object.keys({ ...desired, ...actual }).map((group) => [
+    group,
+    String(declared.get(group) ?? '-'),
+    String(found.get(group) ?? '-'),
+  ]);
+  return rows.length > 0 ? table(['GROUP', 'DECLARED', 'FOUND'], rows) : [];
+}
+
+function description(resource: ResourceView, operations: OperationView[], now: number): Line[] {
+  const { name, kind, status, policy, timeouts, schedule, ttl, expires_at } = resource;
+  const settings = Object.entries({ policy, timeouts, schedule, ttl, expires_at }).filter(([, value]) => value);
+  const holds = status.holds.map((hold) => holdLine(hold, now));
+  const transitions = status.transitions.map((transition) => transitionLine(transition, now));
+  return [
+    [bold(name), dim(` (${kind})`)],
+    ...indented(overview(resource, now)),
+    ...section('On hold', holds),
+    ...section('Drift', driftLines(status.drift, now)),
+    ...section('Nodes', nodeLines(status.nodes)),
+    ...section('Outputs', facts(Object.entries(status.outputs).map(([label, value]) => [label, String(value)]))),
+    ...section('Coming up', transitions),
+    ...section('Settings', outline(Object.fromEntries(settings))),
+    ...section('Recent operations', operations.length > 0 ? historyTable(operations, now) : []),
+  ];
+}
+
+export function register(program: Command, session: Session): void {
+  program
+    .command('describe')
+    .description('Show one resource: its state, drift, nodes, outputs, schedule and recent history')
+    .argument('<name>', 'the resource')
+    .option('--spec', 'also show the spec as declared')
+    .action(async (name: string, { spec }: { spec?: boolean }) => {
+      const client = await session.client();
+      const resource = await client.getResource(name);
+      const { items } = await client.listOperations(name, { limit: RECENT_OPERATIONS });
+      session.result({ ...resource, operations: items }, [
+        ...description(resource, items, session.host.now()),
+        ...section('Spec', spec ? outline(resource.spec) : []),
+      ]);
+    });
+}

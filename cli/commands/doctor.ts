@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import pMap from 'p-map';
+import type { AccountView, DiagnosisView, DroverClient } from '../../client/index.ts';
+import { CliError, EXIT, messageOf } from '../failures.ts';
+import { holdLine } from '../output/resources.ts';
+import { bold, dim, green, indented, type Line, red, section, yellow } from '../output/text.ts';
+import { CONCURRENCY, type Session } from '../session.ts';
+
+interface DoctorOptions {
+  account?: string;
+  cloud?: string;
+  region?: string;
+}
+
+type Report = AccountView & DiagnosisView;
+
+const isHealthy = ({ ok, orphans }: Report): boolean => ok && orphans.length === 0;
+
+async function examine(client: DroverClient, account: AccountView, region: string | undefined): Promise<Report> {
+  const diagnosis = await client
+    .diagnose(account.cloud, account.name, { region })
+    .catch((error): DiagnosisView => ({ ok: false, problems: [messageOf(error)], regions: [], orphans: [] }));
+  return { ...account, ...diagnosis };
+}
+
+function reportLines(report: Report): Line[] {
+  const { cloud, name, read_only, regions, problems, orphans } = report;
+  const notes = [read_only && 'read-only', regions.length > 0 && `looked in ${regions.join(', ')}`].filter(Boolean);
+  const orphanLines = orphans.map((orphan) => [
+    yellow('Orphan: '),
+    `${orphan.name} (${[orphan.kind, orphan.region, orphan.external_id].filter(Boolean).join(', ')})`,
+    " has this control plane's tag but no record. Import it, or delete it in the cloud.",
+  ]);
+  return [
+    [
+      isHealthy(report) ? green('✓ ') : red('✗ '),
+      bold(`${cloud} ${name}`),
+      notes.length > 0 ? dim(` (${notes.join('; ')})`) : '',
+    ],
+    ...indented([...problems, ...orphanLines], 4),
+  ];
+}
+
+async function doctor(session: Session, { account, cloud, region }: DoctorOptions): Promise<void> {
+  const client = await session.client();
+  const [accounts, holds] = await Promise.all([client.listAccounts(), client.listHolds()]);
+  const chosen = accounts.items.filter(
+    (each) => each.name === (account ?? each.name) && each.cloud === (cloud ?? each.cloud),
+  );
+  if (chosen.length === 0) {
+    const known = accounts.items.map((each) => `${each.cloud} ${each.name}`).join(', ') || 'none';
+    throw new CliError('There is no such account to check.', { hint: `Configured accounts: ${known}.` });
+  }
+  const items = await pMap(chosen, (each) => examine(client, each, region), { concurrency: CONCURRENCY });
+  const holdLines = holds.items.map((hold) => holdLine(hold, session.host.now()));
+  session.result({ items, holds: holds.items }, [
+    [green('✓ '), bold('control plane'), dim(` (${session.endpoint})`)],
+    ...items.flatMap(reportLines),
+    ...section('On hold', holdLines),
+  ]);
+  if (!items.every(isHealthy)) session.exitCode = EXIT.failed;
+}
+
+export function register(program: Command, session: Session): void {
+  program
+    .command('doctor')
+    .description('Try each account with harmless reads, and look for objects that have no record')
+    .option('--account <name>', 'only accounts of this name')
+    .option('--cloud <cloud>', 'only accounts of this cloud')
+    .option('--region <region>', 'a region to look in')
+    .action((options: DoctorOptions) => doctor(session, options));
+}

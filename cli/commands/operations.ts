@@ -1,0 +1,73 @@
+import type { Command } from 'commander';
+import type { DroverClient, OperationView } from '../../client/index.ts';
+import { CliError, EXIT } from '../failures.ts';
+import type { Job } from '../operations/jobs.ts';
+import { follow, perform } from '../operations/perform.ts';
+import { noWaitOption, wholeNumber } from '../options.ts';
+import { historyTable, operationLines } from '../output/history.ts';
+import { dim } from '../output/text.ts';
+import type { Session } from '../session.ts';
+
+const noHistory = (name: string): CliError => new CliError(`No resource called ${name} has any history.`);
+
+async function list(session: Session, name: string, limit: number): Promise<void> {
+  const items: OperationView[] = [];
+  for await (const operation of (await session.client()).operations(name)) {
+    if (items.push(operation) > limit) break;
+  }
+  if (items.length === 0) throw noHistory(name);
+  const older = items.splice(limit).length > 0 ? [dim('There are older ones; raise --limit to see them.')] : [];
+  session.result({ items }, [...historyTable(items, session.host.now()), ...older]);
+}
+
+async function show(session: Session, name: string, id: string): Promise<void> {
+  const operation = await (await session.client()).getOperation(name, id);
+  session.result(operation, operationLines(operation, session.host.now()));
+}
+
+async function latest(client: DroverClient, name: string): Promise<OperationView> {
+  const [operation] = (await client.listOperations(name, { limit: 1 })).items;
+  if (!operation) throw noHistory(name);
+  return operation;
+}
+
+async function watch(session: Session, names: string[]): Promise<void> {
+  const client = await session.client();
+  const jobs = [...new Set(names)].map((name): Job => ({ name, send: () => latest(client, name) }));
+  await perform(session, jobs, { wait: true });
+}
+
+async function cancel(session: Session, name: string, id: string | undefined, wait: boolean): Promise<void> {
+  const client = await session.client();
+  const running = id ?? (await client.getResource(name)).status.operation;
+  if (!running) throw new CliError(`No operation is running on ${name}.`);
+  const { operation } = await client.cancel(name, running);
+  session.narrator.print(['Cancelling. A call that the cloud has accepted is seen through first; nothing is undone.']);
+  const items = await follow(session, [{ name, send: async () => operation }], { wait });
+  if (items[0]?.status === 'cancelled') session.exitCode = EXIT.ok;
+  session.result({ items }, []);
+}
+
+export function register(program: Command, session: Session): void {
+  program
+    .command('operations')
+    .description("List a resource's history, or show the steps of one operation")
+    .argument('<name>', 'the resource, which may have been deleted')
+    .argument('[id]', 'one operation')
+    .option('--limit <count>', 'how many to list, newest first', wholeNumber(1, 10_000), 20)
+    .action((name: string, id: string | undefined, { limit }: { limit: number }) =>
+      id === undefined ? list(session, name, limit) : show(session, name, id),
+    );
+  program
+    .command('watch')
+    .description("Follow each resource's latest operation to its end")
+    .argument('<name...>', 'the resources')
+    .action((names: string[]) => watch(session, names));
+  program
+    .command('cancel')
+    .description('Stop an operation after the step that it is on')
+    .argument('<name>', 'the resource')
+    .argument('[id]', 'the operation; by default, the one that is running')
+    .addOption(noWaitOption())
+    .action((name: string, id: string | undefined, { wait }: { wait: boolean }) => cancel(session, name, id, wait));
+}

@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import type { ResourceView } from '../../client/index.ts';
+import { CliError, EXIT } from '../failures.ts';
+import { follow } from '../operations/perform.ts';
+import { readings } from '../operations/polling.ts';
+import { noWaitOption } from '../options.ts';
+import { driftLines, phaseSpan } from '../output/resources.ts';
+import { bold, indented, type Line } from '../output/text.ts';
+import { duration } from '../output/time.ts';
+import type { Session } from '../session.ts';
+
+const PATIENCE_MILLISECONDS = 5 * 60_000;
+
+/** Waits for the queued check. A resource with a running operation is not checked, since that reads it anyway. */
+async function checked(session: Session, before: ResourceView, signal: AbortSignal): Promise<ResourceView> {
+  const { host } = session;
+  const client = await session.client();
+  const deadline = host.now() + PATIENCE_MILLISECONDS;
+  for await (const resource of readings(host, () => client.getResource(before.name), { signal })) {
+    const { checked_at, operation, message } = resource.status;
+    if (checked_at !== before.status.checked_at || operation) return resource;
+    if (host.now() > deadline) {
+      const hint = message ?? `Try "${session.commandLine('doctor')}".`;
+      throw new CliError(`${before.name} has not been checked after ${duration(PATIENCE_MILLISECONDS)}.`, { hint });
+    }
+  }
+  throw new CliError('Interrupted; the check is still queued.', { exitCode: EXIT.interrupted });
+}
+
+function verdict({ name, status }: ResourceView, now: number): Line[] {
+  const clean = status.phase === 'ready' && status.drift.length === 0 && !status.message;
+  return [
+    [bold(name), ' is ', phaseSpan(status.phase), clean ? ', with no drift.' : '.'],
+    ...indented([...(status.message ? [status.message] : []), ...driftLines(status.drift, now)]),
+  ];
+}
+
+async function reconcile(session: Session, name: string, wait: boolean): Promise<void> {
+  const client = await session.client();
+  const { resource: before } = await client.reconcile(name);
+  if (!wait) return session.result(before, [`A check of ${name} is queued.`]);
+  let resource = await session.interruptible((signal) => checked(session, before, signal));
+  const { operation: id, drift } = resource.status;
+  if (id) {
+    session.narrator.print(driftLines(drift, session.host.now()));
+    const [outcome] = await follow(session, [{ name, send: () => client.getOperation(name, id) }], { wait });
+    if (outcome?.operation?.type === 'delete') return session.result(resource, []);
+    resource = await client.getResource(name);
+  }
+  session.result(resource, verdict(resource, session.host.now()));
+}
+
+export function register(program: Command, session: Session): void {
+  program
+    .command('reconcile')
+    .description('Check a resource against the cloud now, and mend what its policy allows')
+    .argument('<name>', 'the resource')
+    .addOption(noWaitOption())
+    .action((name: string, { wait }: { wait: boolean }) => reconcile(session, name, wait));
+}

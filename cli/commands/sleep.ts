@@ -1,0 +1,67 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DURATION_RULE, secondsOf } from '../../lambdas/manifest/duration.ts';
+import { perform } from '../operations/perform.ts';
+import { noWaitOption, yesOption } from '../options.ts';
+import { transitionLine } from '../output/resources.ts';
+import { spansOf, yellow } from '../output/text.ts';
+import { confirm } from '../prompts.ts';
+import type { Session } from '../session.ts';
+
+interface OverrideOptions {
+  for?: string;
+  yes?: boolean;
+  wait: boolean;
+}
+
+function forOption(): Option {
+  const about = 'how long, such as 3h; without it, until the next rule of the schedule fires';
+  return new Option('--for <duration>', about).argParser((text) => {
+    if (secondsOf(text) === undefined) throw new InvalidArgumentError(`It ${DURATION_RULE}.`);
+    return text;
+  });
+}
+
+async function override(
+  session: Session,
+  verb: 'wake' | 'sleep',
+  name: string,
+  options: OverrideOptions,
+): Promise<void> {
+  const client = await session.client();
+  const { resource, operation } = await client[verb](name, { for: options.for });
+  const idle = verb === 'wake' ? 'Already awake' : 'Already asleep';
+  await perform(session, [{ name, idle, send: async () => operation }], options);
+  const next = resource.status.transitions.find(({ state }) => state);
+  if (next) session.narrator.print([['Next: ', ...spansOf(transitionLine(next, session.host.now()))]]);
+}
+
+async function sleep(session: Session, name: string, options: OverrideOptions): Promise<void> {
+  const { schedule, status } = await (await session.client()).getResource(name);
+  // A manifest that schedules sleep has already agreed to what sleep costs.
+  const agreed = schedule?.rules.some(({ state }) => state === 'absent') || status.phase === 'asleep';
+  if (!agreed) {
+    session.narrator.print([
+      [yellow('Warning: '), `sleep deletes ${name} in the cloud, with the data on its own disks.`],
+    ]);
+    await confirm(session, `Put ${name} to sleep?`, options);
+  }
+  await override(session, 'sleep', name, options);
+}
+
+export function register(program: Command, session: Session): void {
+  program
+    .command('wake')
+    .description('Build a sleeping resource again, whatever its schedule says')
+    .argument('<name>', 'the resource')
+    .addOption(forOption())
+    .addOption(noWaitOption())
+    .action((name: string, options: OverrideOptions) => override(session, 'wake', name, options));
+  program
+    .command('sleep')
+    .description('Delete a resource in the cloud, and keep its manifest for when it wakes')
+    .argument('<name>', 'the resource')
+    .addOption(forOption())
+    .addOption(yesOption())
+    .addOption(noWaitOption())
+    .action((name: string, options: OverrideOptions) => sleep(session, name, options));
+}

@@ -1,0 +1,56 @@
+import { EXIT } from '../failures.ts';
+import { bold, green, type Line, red } from '../output/text.ts';
+import type { Session } from '../session.ts';
+import { type Job, type JobOptions, type Outcome, runJobs, wentWell } from './jobs.ts';
+
+const TALLIES: Record<Outcome['status'], string> = {
+  succeeded: 'succeeded',
+  idle: 'needed no work',
+  running: 'still running',
+  failed: 'failed',
+  cancelled: 'cancelled',
+  error: 'not accepted',
+  skipped: 'not sent',
+};
+
+function summary(outcomes: Outcome[]): Line {
+  const tallies = Object.entries(TALLIES).flatMap(([status, words]) => {
+    const count = outcomes.filter((outcome) => outcome.status === status).length;
+    return count > 0 ? [`${count} ${words}`] : [];
+  });
+  return (outcomes.every(wentWell) ? green : red)(`${tallies.join(', ')}.`);
+}
+
+function advice(session: Session, outcomes: Outcome[], interrupted: boolean): Line[] {
+  const running = outcomes.filter(({ status }) => status === 'running').map(({ name }) => name);
+  const lines: Line[] = [];
+  if (running.length > 0) {
+    const watch = bold(session.commandLine('watch', ...running));
+    lines.push([interrupted ? 'Detached. ' : '', 'The work goes on in the control plane. To follow it: ', watch]);
+  }
+  if (interrupted && outcomes.some(({ status }) => status === 'skipped')) {
+    lines.push('Run this command again for what was not sent.');
+  }
+  return lines;
+}
+
+/** Runs the jobs, says how they ended and sets the exit code. Ctrl-C detaches; it cancels nothing. */
+export function follow(session: Session, jobs: Job[], options: JobOptions): Promise<Outcome[]> {
+  return session.interruptible(async (signal) => {
+    const outcomes = await runJobs(session, jobs, options, signal);
+    const worked = outcomes.some(({ status }) => status !== 'idle');
+    const closing = [
+      ...(worked && jobs.length > 1 ? [summary(outcomes)] : []),
+      ...advice(session, outcomes, signal.aborted),
+    ];
+    if (closing.length > 0) session.narrator.print(['', ...closing]);
+    if (signal.aborted) session.exitCode = EXIT.interrupted;
+    else if (outcomes.some((outcome) => !wentWell(outcome) || outcome.problems)) session.exitCode = EXIT.failed;
+    return outcomes;
+  });
+}
+
+/** As `follow`, for a command whose result is how its jobs ended. */
+export async function perform(session: Session, jobs: Job[], options: JobOptions): Promise<void> {
+  session.result({ items: await follow(session, jobs, options) }, []);
+}

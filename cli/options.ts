@@ -1,0 +1,29 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function fileOption(): Option {
+  // Variadic, so that `-f *.yaml` works once the shell has expanded it.
+  return new Option('-f, --file <path...>', 'a manifest file, a folder of them, or - for standard input; repeatable');
+}
+
+export const yesOption = (): Option => new Option('-y, --yes', 'go ahead without asking');
+export const noWaitOption = (): Option => new Option('--no-wait', 'start the work and return at once');
+export const reviveOption = (): Option => new Option('--revive', 'bring back manifests that have expired');
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function portOption(fallback: number): Option {
+  return new Option('--port <port>', 'the port on 127.0.0.1; 0 picks a free one')
+    .argParser(wholeNumber(0, 65_535))
+    .default(fallback);
+}
+
+export function speedOption(): Option {
+  return new Option('--speed <times>', 'run simulated time this many times faster').argParser(wholeNumber(1, 10_000));
+}

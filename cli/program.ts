@@ -1,0 +1,62 @@
+import { Command, CommanderError, Option } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { CliError, EXIT, reportFailure } from './failures.ts';
+import type { Host } from './host.ts';
+import { printable } from './output/text.ts';
+import { DEFAULT_ENDPOINT, type GlobalOptions, Session } from './session.ts';
+
+interface CommandModule {
+  register(program: Command, session: Session): void;
+}
+
+/** In the order of the help. Only the module of the command that was typed is loaded. */
+const COMMANDS: [names: string[], load: () => Promise<CommandModule>][] = [
+  [['validate'], () => import('./commands/validate.ts')],
+  [['plan'], () => import('./commands/plan.ts')],
+  [['apply'], () => import('./commands/apply.ts')],
+  [['delete'], () => import('./commands/delete.ts')],
+  [['import'], () => import('./commands/import.ts')],
+  [['get'], () => import('./commands/get.ts')],
+  [['describe'], () => import('./commands/describe.ts')],
+  [['operations', 'watch', 'cancel'], () => import('./commands/operations.ts')],
+  [['reconcile'], () => import('./commands/reconcile.ts')],
+  [['wake', 'sleep'], () => import('./commands/sleep.ts')],
+  [['hold', 'release', 'holds'], () => import('./commands/holds.ts')],
+  [['secret'], () => import('./commands/secret.ts')],
+  [['doctor'], () => import('./commands/doctor.ts')],
+  [['sim'], () => import('./commands/sim.ts')],
+];
+
+function createProgram(host: Host): Command {
+  const endpoint = new Option('--endpoint <url>', `the control plane's API (or DROVER_ENDPOINT)`);
+  return new Command('drover')
+    .description('Declare data clusters on Alibaba Cloud, Azure and Tencent Cloud, and have them kept as declared.')
+    .version(manifest.version)
+    .addOption(endpoint.default(host.env.DROVER_ENDPOINT || DEFAULT_ENDPOINT))
+    .option('--json', 'print the result as JSON, and all else on standard error')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      writeOut: (text) => host.stdout.write(text),
+      writeErr: (text) => host.stderr.write(text.split('\n').map(printable).join('\n')),
+      outputError: () => undefined,
+    })
+    .exitOverride();
+}
+
+/** Runs one command line and returns its exit code. */
+export async function run(args: string[], host: Host): Promise<number> {
+  const program = createProgram(host);
+  const session = new Session(host, () => program.opts<GlobalOptions>());
+  try {
+    const typed = COMMANDS.filter(([names]) => names.includes(args[0] ?? ''));
+    const modules = await Promise.all((typed.length > 0 ? typed : COMMANDS).map(([, load]) => load()));
+    for (const { register } of modules) register(program, session);
+    await program.parseAsync(args, { from: 'user' });
+    return session.exitCode;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) return reportFailure(session, error);
+    if (error.exitCode === EXIT.ok || error.code === 'commander.help') return error.exitCode;
+    const hint = 'Add --help to see how the command is used.';
+    return reportFailure(session, new CliError(error.message.replace(/^error: /, ''), { hint }));
+  }
+}

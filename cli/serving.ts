@@ -1,0 +1,31 @@
+import { once } from 'node:events';
+import { CliError } from './failures.ts';
+import { dim, type Line } from './output/text.ts';
+import type { Session } from './session.ts';
+
+export interface Service {
+  /** What `--json` prints. */
+  addresses: Record<string, string | undefined>;
+  lines: Line[];
+  close(): Promise<void>;
+}
+
+function explainStart(error: unknown): never {
+  if (error instanceof Error && 'code' in error && error.code === 'EADDRINUSE' && 'port' in error) {
+    throw new CliError(`Port ${error.port} is in use.`, {
+      hint: 'Stop what is using it, or choose another with --port.',
+    });
+  }
+  throw error;
+}
+
+/** Starts a server, says where it is, and closes it in good order on Ctrl-C. */
+export async function serve(session: Session, start: () => Promise<Service>): Promise<void> {
+  const service = await start().catch(explainStart);
+  await session.interruptible(async (signal) => {
+    if (session.json) session.stdout.printJson(service.addresses);
+    session.narrator.print([...service.lines, dim('Ctrl-C stops it.')]);
+    await once(signal, 'abort');
+    await service.close();
+  });
+}

@@ -1,0 +1,75 @@
+import { connect, type DroverClient } from '../client/connect.ts';
+import type { Host } from './host.ts';
+import { Printer } from './output/printer.ts';
+import type { Line } from './output/text.ts';
+
+export const DEFAULT_PORT = 7400;
+export const DEFAULT_ENDPOINT = `http://127.0.0.1:${DEFAULT_PORT}`;
+
+/** Requests in flight at once. The same as Terraform's default parallelism. */
+export const CONCURRENCY = 10;
+
+export type GlobalOptions = { endpoint: string; json?: boolean };
+
+/** One run of the program: where it prints, whom it calls and how it will exit. */
+export class Session {
+  exitCode = 0;
+  readonly host: Host;
+  readonly stdout: Printer;
+  readonly stderr: Printer;
+  readonly #options: () => GlobalOptions;
+  #client: Promise<DroverClient> | undefined;
+
+  constructor(host: Host, options: () => GlobalOptions) {
+    this.host = host;
+    this.stdout = new Printer(host.stdout, host.env);
+    this.stderr = new Printer(host.stderr, host.env);
+    this.#options = options;
+  }
+
+  get json(): boolean {
+    return this.#options().json ?? false;
+  }
+
+  get endpoint(): string {
+    return this.#options().endpoint.trim().replace(/\/$/, '');
+  }
+
+  /** Where plans and progress go, which is out of the way of JSON. */
+  get narrator(): Printer {
+    return this.json ? this.stderr : this.stdout;
+  }
+
+  client(): Promise<DroverClient> {
+    const { fetch, wait } = this.host;
+    this.#client ??= connect({ endpoint: this.endpoint, fetch, wait });
+    return this.#client;
+  }
+
+  /** Prints what the command came to, in the form that was asked for. */
+  result(data: unknown, lines: Line[]): void {
+    if (this.json) this.stdout.printJson(data, 2);
+    else this.stdout.print(lines);
+  }
+
+  /** A command line to suggest, which reaches the same control plane as this one. */
+  commandLine(...words: string[]): string {
+    const implied = (this.host.env.DROVER_ENDPOINT || DEFAULT_ENDPOINT) === this.#options().endpoint;
+    return ['drover', ...words, ...(implied ? [] : ['--endpoint', this.endpoint])].map(quoteForShell).join(' ');
+  }
+
+  /** While `work` runs, Ctrl-C aborts its signal instead of ending the process. */
+  async interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const controller = new AbortController();
+    const stopListening = this.host.onInterrupt(() => controller.abort());
+    try {
+      return await work(controller.signal);
+    } finally {
+      stopListening();
+    }
+  }
+}
+
+function quoteForShell(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
