@@ -34,6 +34,16 @@ interface Source extends SourceDocument {
   file: string;
 }
 
+/** JSON has no `---`, so a list stands for its manifests. */
+function itemsOf(document: SourceDocument): SourceDocument[] {
+  if (!Array.isArray(document.value) || document.problems.length > 0) return [document];
+  return document.value.map((value, index) => ({
+    value,
+    problems: [],
+    lineOf: (pointer) => document.lineOf([index, ...pointer]),
+  }));
+}
+
 async function readSources(host: Host, paths: string[]): Promise<{ sources: Source[]; problems: InputProblem[] }> {
   const { files, problems } = await findFiles(paths);
   const sources: Source[][] = [];
@@ -42,7 +52,7 @@ async function readSources(host: Host, paths: string[]): Promise<{ sources: Sour
     try {
       if (path.endsWith('.tf')) throw new Error('is Terraform source, not a manifest; see "drover from-terraform"');
       const documents = readDocuments(await readText(host, path, MOST_FILE_BYTES));
-      sources.push(documents.map((document) => ({ ...document, file })));
+      sources.push(documents.flatMap(itemsOf).map((document) => ({ ...document, file })));
     } catch (error) {
       problems.push({ file, message: messageOf(error) });
     }

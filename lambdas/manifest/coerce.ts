@@ -11,6 +11,8 @@ export interface Finding {
 
 const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+/** Each costs a search for the nearest name. */
+const MOST_UNKNOWN_FIELDS = 200;
 
 export function suggestion(written: string, known: readonly string[]): string {
   const word = written
@@ -18,8 +20,10 @@ export function suggestion(written: string, known: readonly string[]): string {
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .toLowerCase();
   const nearest = known.length > 0 ? closest(word, [...known]) : '';
-  const near = nearest !== '' && (distance(word, nearest) <= Math.max(2, nearest.length / 2) || nearest.includes(word));
-  return near ? `did you mean ${nearest}?` : `expected one of: ${known.join(', ')}`;
+  const near = nearest !== '' && distance(word, nearest) <= Math.max(2, nearest.length / 3);
+  const fuller = known.filter((name) => word.length > 2 && name.includes(word)).slice(0, 3);
+  const guesses = near ? [nearest] : fuller;
+  return guesses.length > 0 ? `did you mean ${guesses.join(' or ')}?` : `expected one of: ${known.join(', ')}`;
 }
 
 /**
@@ -63,6 +67,7 @@ function coerceBlock(fields: Record<string, Shape>, given: unknown, pointer: Poi
   if (!isBlock(value)) return value;
   const known = Object.entries(fields).flatMap(([name, { rule }]) => [name, ...(rule.formerly ?? [])]);
   for (const key of Object.keys(value).filter((name) => !known.includes(name))) {
+    if (findings.length >= MOST_UNKNOWN_FIELDS) break;
     findings.push({ pointer: [...pointer, key], message: `unknown field; ${suggestion(key, Object.keys(fields))}` });
   }
   const members = Object.entries(fields).map(([name, shape]): [string, unknown] => {

@@ -6,11 +6,14 @@ import {
   isScalar,
   isSeq,
   LineCounter,
+  type Pair,
   parseAllDocuments,
+  visit,
   type YAMLError,
 } from 'yaml';
 import { LIMITS } from '../contract/limits.ts';
-import { asBlock, isBlock } from '../spec/paths.ts';
+import { type Anchors, anchorsOf, expand, isMergeKey } from './expand.ts';
+import { explainSyntax, lookAlikeIn } from './syntax-messages.ts';
 
 /** A place in a document as it was written: list items go by position. */
 export type Pointer = readonly (string | number)[];
@@ -21,112 +24,118 @@ export interface SyntaxProblem {
 }
 
 export interface SourceDocument {
-  /** Every scalar but null is text, as it was spelt; the schema decides what it means. */
+  /** Every scalar but null is text, as it was spelt; the schema decides what it means. Undefined if unreadable. */
   value: unknown;
   problems: SyntaxProblem[];
   /** The line of that place or, if nothing is written there, of the nearest block around it. */
   lineOf(pointer: Pointer): number;
 }
 
-class LimitExceeded extends Error {}
+type LineAt = (offset?: number) => number;
 
-const EXPLANATIONS: Partial<Record<YAMLError['code'], string>> = {
-  TAB_AS_INDENT: 'a tab is used for indentation; YAML needs spaces',
-  RESOURCE_EXHAUSTION: `nested more than ${LIMITS.nesting} levels deep`,
-};
+const MOST_PROBLEMS = 50;
+
+function unreadable(line: number, message: string): SourceDocument {
+  return { value: undefined, problems: [{ line, message }], lineOf: () => line };
+}
+
+/** What can be refused without parsing, which is the slow part. */
+function refusalOf(lines: string[]): SourceDocument | undefined {
+  let [start, bytes] = [0, -1];
+  for (const [index, line] of lines.entries()) {
+    if (/^---(\s|$)/.test(line)) [start, bytes] = [index, -1];
+    bytes += Buffer.byteLength(line) + 1;
+    if (bytes > LIMITS.manifestBytes) {
+      return unreadable(start + 1, `this document is larger than the limit of ${LIMITS.manifestBytes} bytes`);
+    }
+    if (line.includes('\0')) return unreadable(index + 1, 'holds a NUL character; save the file as UTF-8 text');
+  }
+  return undefined;
+}
 
 /** Reads YAML or JSON. Empty documents are left out. */
 export function readDocuments(text: string): SourceDocument[] {
+  // YAML allows a lone CR, and a byte order mark before each document as `cat` leaves them; the library does not.
+  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/^\ufeff/, ''));
+  const refusal = refusalOf(lines);
+  if (refusal) return [refusal];
   const lineCounter = new LineCounter();
-  const lineAt = (offset = 0): number => Math.max(1, lineCounter.linePos(offset).line);
-  // The library's own check for repeated keys takes quadratic time.
-  const options = {
+  const lineAt: LineAt = (offset = 0) => Math.max(1, lineCounter.linePos(offset).line);
+  const documents = parseAllDocuments(lines.join('\n'), {
     schema: 'failsafe',
-    customTags: ['null' as const],
+    customTags: ['null'],
+    // The library's own check for repeated keys takes quadratic time.
     uniqueKeys: false,
     prettyErrors: false,
     lineCounter,
-  };
-  return parseAllDocuments(text, options)
-    .map((document) => toSource(document, lineAt))
+  });
+  return documents
+    .map((document) => toSource(document, lines, lineAt))
     .filter(({ value, problems }) => value !== null || problems.length > 0);
 }
 
-function toSource(document: Document.Parsed, lineAt: (offset?: number) => number): SourceDocument {
-  const problems = document.errors.map(({ code, message, pos }) => ({
-    line: lineAt(pos[0]),
-    message: EXPLANATIONS[code] ?? message,
-  }));
-  const report = (node: unknown, message: string): void => {
-    problems.push({ line: lineAt(isNode(node) ? node.range?.[0] : 0), message });
-  };
-  const lineOf = (pointer: Pointer): number => lineAt(offsetOf(document, pointer));
-  if (problems.length > 0) return { value: undefined, problems: problems.slice(0, 1), lineOf };
-  try {
-    return { value: expand(document, report), problems, lineOf };
-  } catch (error) {
-    if (!(error instanceof LimitExceeded)) throw error;
-    return { value: undefined, problems, lineOf };
-  }
+/** The parser drops a tag that it does not know, and with it the start of a value such as `!important`. */
+function isLostTag({ code, message }: YAMLError): boolean {
+  return code === 'TAG_RESOLVE_FAILED' && !message.includes('tag:yaml.org,2002:');
 }
 
-/** Turns nodes into plain data, following aliases and merge keys within the limits. */
-function expand(document: Document.Parsed, report: (node: unknown, message: string) => void): unknown {
-  let values = 0;
-  const aliases = new Map<unknown, unknown>();
-  const refuse = (node: unknown, message: string): never => {
-    report(node, message);
-    throw new LimitExceeded();
-  };
-
-  const visit = (node: unknown, depth: number): unknown => {
-    if (depth > LIMITS.nesting) refuse(node, `nested more than ${LIMITS.nesting} levels deep`);
-    if (++values > LIMITS.values) refuse(node, `more than ${LIMITS.values} values, once aliases are expanded`);
-    if (isAlias(node)) {
-      if (!aliases.has(node)) aliases.set(node, node.resolve(document));
-      if (aliases.size > LIMITS.yamlAliases) refuse(node, `more than ${LIMITS.yamlAliases} aliases`);
-      const unknown = `*${node.source} names no anchor above it in this document; quote it if it is text`;
-      return visit(aliases.get(node) ?? refuse(node, unknown), depth + 1);
-    }
-    if (isSeq(node)) return node.items.map((item) => visit(item, depth + 1));
-    if (!isMap(node)) return isScalar(node) && node.value !== null ? (node.source ?? '') : null;
-
-    const merged: [string, unknown][] = [];
-    const written = new Map<string, unknown>();
-    for (const { key, value } of node.items) {
-      const name = isScalar(key) ? (key.source ?? '') : visit(key, depth + 1);
-      const member = visit(value, depth + 1);
-      if (typeof name !== 'string') report(key, 'a key must be plain text');
-      else if (name === '__proto__') report(key, '__proto__ cannot be a key');
-      else if (written.has(name)) report(key, `the key ${name} appears twice in one block; keep one`);
-      else if (name !== '<<' || (isScalar(key) && key.type !== 'PLAIN')) written.set(name, member);
-      else if (![member].flat().every(isBlock)) report(key, '<< takes a block or a list of blocks');
-      else
-        merged.push(
-          ...[member]
-            .flat()
-            .reverse()
-            .flatMap((block) => Object.entries(asBlock(block))),
-        );
-    }
-    return Object.fromEntries([...merged, ...written]);
-  };
-  return visit(document.contents, 0);
+/** An unclosed quote is noticed where the text runs out, which may be far from where it opens. */
+function startOf(document: Document.Parsed, { message, pos: [offset] }: YAMLError): number {
+  let start = offset;
+  if (!message.startsWith('Missing closing')) return start;
+  visit(document, {
+    Scalar(_key, { range }) {
+      if (range?.[1] === offset) start = Math.min(start, range[0]);
+    },
+  });
+  return start;
 }
 
-function offsetOf(document: Document.Parsed, pointer: Pointer): number | undefined {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range[0];
-  for (const segment of pointer) {
-    // A single block may be written as a list of one.
-    if (isSeq(node) && !/^\d+$/.test(String(segment))) node = node.items[0];
-    const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && key.source === String(segment))
-      : undefined;
-    const start = isSeq(node) ? node.items[Number(segment)] : pair?.key;
-    if (!isNode(start)) break;
-    offset = start.range?.[0];
-    node = pair ? pair.value : start;
+function toSource(document: Document.Parsed, lines: string[], lineAt: LineAt): SourceDocument {
+  // After the first syntax error the parser is lost, and the others only mislead.
+  const error = document.errors[0] ?? document.warnings.find(isLostTag);
+  if (error) {
+    const line = lineAt(startOf(document, error));
+    const [here = '', next = ''] = lines.slice(line - 1, line + 1);
+    const culprit = lookAlikeIn(here) ? undefined : lookAlikeIn(next);
+    return culprit ? unreadable(line + 1, culprit) : unreadable(line, explainSyntax(error, here));
   }
-  return offset;
+  const anchors = anchorsOf(document);
+  const problems = new Map<string, SyntaxProblem>();
+  const value = expand(document.contents, anchors, (node, message) => {
+    const line = lineAt(isNode(node) ? node.range?.[0] : document.range[0]);
+    // An anchor's fault is met again at each of its aliases.
+    problems.set(`${line} ${message}`, { line, message });
+  });
+  const lineOf = (pointer: Pointer): number =>
+    lineAt(offsetOf(document.contents, value === undefined ? [] : pointer, anchors));
+  return { value, problems: [...problems.values()].slice(0, MOST_PROBLEMS), lineOf };
+}
+
+const followed = (node: unknown, anchors: Anchors): unknown => (isAlias(node) ? anchors.get(node) : node);
+
+/** Looks in a block, then in what it merges. A single block may be written as a list of one. */
+function pairIn(given: unknown, name: string, anchors: Anchors): Pair | undefined {
+  const node = followed(given, anchors);
+  const firstIn = (nodes: unknown[]): Pair | undefined =>
+    nodes.map((each) => pairIn(each, name, anchors)).find(Boolean);
+  if (isSeq(node)) return firstIn(node.items);
+  if (!isMap(node)) return undefined;
+  const merges = node.items.filter(({ key }) => isMergeKey(key)).map(({ value }) => value);
+  return node.items.find(({ key }) => isScalar(key) && key.source === name) ?? firstIn(merges);
+}
+
+function offsetOf(root: unknown, pointer: Pointer, anchors: Anchors): number | undefined {
+  let node = root;
+  let start = root;
+  for (const segment of pointer.map(String)) {
+    const list = followed(node, anchors);
+    const item = isSeq(list) ? list.items[Number(segment)] : undefined;
+    const pair = item ? undefined : pairIn(node, segment, anchors);
+    if (item) [start, node] = [item, item];
+    else if (pair) [start, node] = [pair.key, pair.value];
+    // A list of one may be written as the block alone.
+    else if (segment !== '0') break;
+  }
+  return isNode(start) ? start.range?.[0] : undefined;
 }
