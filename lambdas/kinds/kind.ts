@@ -189,6 +189,8 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
    * It is empty for an import without a spec, which reads everything.
    */
   observe(client: Client, target: Target, declared: Partly<Spec>[]): Promise<Observation<Spec, Facts> | undefined>;
+  /** The id that a create would give, where an id is only a name. It is claimed before the create is sent. */
+  idOf?(client: Client, spec: Spec): string;
   /** Where `find` has to look for an object of this spec, if the region does not say. */
   scopeOf?(spec: Spec): string;
   /** The living objects that carry this ownership tag. */
