@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import { Duration, Stack } from 'aws-cdk-lib';
+import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
+import type { IEventBus } from 'aws-cdk-lib/aws-events';
+import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Architecture, Code, Function as LambdaFunction, LoggingFormat, Runtime } from 'aws-cdk-lib/aws-lambda';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import { Construct } from 'constructs';
+import { built } from '../bin/built.js';
+import {
+  type Environment,
+  FUNCTION_TIMEOUT_SECONDS,
+  type FunctionName,
+  METRICS,
+} from '../lambdas/contract/deployment.ts';
+import { type Config, SetupError, secretPrefix } from './config.ts';
+import { grantsOf, statesArn } from './grants.ts';
+import { createLogGroup } from './storage.ts';
+
+export type Functions = Record<FunctionName, LambdaFunction>;
+
+interface Shared {
+  table: ITable;
+  checks: IQueue;
+  bus: IEventBus;
+}
+
+/** Lambda allows 4,096 bytes of environment. The other variables take under 900, with the longest names. */
+export const ACCOUNTS_BYTES = 3200;
+
+function accountsVariable({ accounts }: Config): string {
+  const json = JSON.stringify(accounts);
+  // Lambda measures the variables as JSON, in which each quotation mark of this value is escaped.
+  const bytes = Buffer.byteLength(JSON.stringify(json));
+  if (bytes <= ACCOUNTS_BYTES) return json;
+  throw new SetupError(
+    `The accounts take ${bytes} bytes of a function's environment, which has room for ${ACCOUNTS_BYTES}. ` +
+      'Give credential secrets by name instead of ARN, or spread the accounts over two control planes.',
+  );
+}
+
+export function createFunctions(scope: Construct, config: Config, { table, checks, bus }: Shared): Functions {
+  const stack = Stack.of(scope);
+  const handlers = built('handlers');
+  const environment = {
+    DROVER_TABLE: table.tableName,
+    DROVER_ACCOUNTS: accountsVariable(config),
+    DROVER_SECRET_PREFIX: secretPrefix(config),
+    DROVER_MACHINE_ARN_PREFIX: statesArn(stack, 'stateMachine', `${config.name}-`),
+    DROVER_QUEUE_URL: checks.queueUrl,
+    DROVER_EVENT_BUS: bus.eventBusName,
+  } satisfies Environment;
+  const targets = { tableArn: table.tableArn, queueArn: checks.queueArn, busArn: bus.eventBusArn };
+
+  const create = (name: FunctionName): LambdaFunction => {
+    const group = new Construct(scope, `${name}-function`);
+    const logGroup = createLogGroup(group, 'Logs', config);
+    // A role of our own, because the default one may write to every log group in the account.
+    const role = new Role(group, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
+    logGroup.grantWrite(role);
+    for (const statement of grantsOf(name, stack, config, targets)) role.addToPrincipalPolicy(statement);
+    return new LambdaFunction(group, 'Default', {
+      functionName: `${config.name}-${name}`,
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      code: Code.fromAsset(join(handlers, name)),
+      handler: `${name}.handler`,
+      // CPU comes with memory, and a person waits for the API. The rest mostly wait for a cloud.
+      memorySize: name === 'api' ? 1024 : 256,
+      timeout: Duration.seconds(FUNCTION_TIMEOUT_SECONDS[name]),
+      environment: {
+        ...environment,
+        POWERTOOLS_SERVICE_NAME: config.name,
+        POWERTOOLS_METRICS_NAMESPACE: METRICS.namespace,
+      },
+      loggingFormat: LoggingFormat.JSON,
+      logGroup,
+      role,
+    });
+  };
+  const names = Object.keys(FUNCTION_TIMEOUT_SECONDS) as FunctionName[];
+  return Object.fromEntries(names.map((name) => [name, create(name)])) as Functions;
+}

@@ -1,0 +1,107 @@
+import { ArnFormat, type Stack } from 'aws-cdk-lib';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { type FunctionName, OPERATION_TYPES, TABLE_LAYOUT } from '../lambdas/contract/deployment.ts';
+import { type Config, secretPrefix } from './config.ts';
+
+export interface GrantTargets {
+  tableArn: string;
+  queueArn: string;
+  busArn: string;
+}
+
+/** What each function may do, besides writing its own log. */
+const NEEDS = {
+  api: [
+    'readItems',
+    'writeItems',
+    'deleteItems',
+    'queryHistory',
+    'queryFleet',
+    'startExecutions',
+    'describeExecutions',
+    'queueChecks',
+    'publishEvents',
+    'readCredentials',
+    'readSecrets',
+    'manageSecrets',
+  ],
+  plan: ['readItems', 'writeItems', 'deleteItems', 'queryHistory', 'queryFleet', 'readCredentials', 'readSecrets'],
+  send: ['readItems', 'writeItems', 'deleteItems', 'queryHistory', 'queryFleet', 'readCredentials', 'readSecrets'],
+  poll: ['readItems', 'writeItems', 'deleteItems', 'queryHistory', 'queryFleet', 'readCredentials', 'readSecrets'],
+  finish: ['readItems', 'writeItems', 'deleteItems', 'queryHistory', 'queryFleet', 'startExecutions', 'publishEvents'],
+  sweep: ['readItems', 'writeItems', 'queryHistory', 'queryFleet', 'queueChecks'],
+  check: [
+    'readItems',
+    'writeItems',
+    'deleteItems',
+    'queryHistory',
+    'queryFleet',
+    'startExecutions',
+    'describeExecutions',
+    'publishEvents',
+    'readCredentials',
+    'readSecrets',
+  ],
+} as const satisfies Record<FunctionName, string[]>;
+
+type Need = (typeof NEEDS)[FunctionName][number];
+
+/** Built from names, since the machines refer to the functions and a reference back would be a cycle. */
+export function statesArn(stack: Stack, resource: 'stateMachine' | 'execution', resourceName: string): string {
+  return stack.formatArn({ service: 'states', resource, resourceName, arnFormat: ArnFormat.COLON_RESOURCE_NAME });
+}
+
+function secretArn(stack: Stack, resourceName: string): string {
+  const arnFormat = ArnFormat.COLON_RESOURCE_NAME;
+  return stack.formatArn({ service: 'secretsmanager', resource: 'secret', resourceName, arnFormat });
+}
+
+/** Secrets Manager ends an ARN with a hyphen and six random characters, which a given ARN may or may not have. */
+function credentialArns(stack: Stack, secret: string): string[] {
+  return secret.startsWith('arn:') ? [secret, `${secret}-??????`] : [secretArn(stack, `${secret}-??????`)];
+}
+
+export function grantsOf(name: FunctionName, stack: Stack, config: Config, targets: GrantTargets): PolicyStatement[] {
+  const allow = (service: string, actions: string[], resources: string[]): PolicyStatement[] => [
+    new PolicyStatement({ actions: actions.map((action) => `${service}:${action}`), resources }),
+  ];
+  const table = [targets.tableArn];
+  const machines = OPERATION_TYPES.map((type) => `${config.name}-${type}`);
+  const manifestSecrets = [secretArn(stack, `${secretPrefix(config)}*`)];
+  const credentials = config.accounts.flatMap(({ credential_secret }) => credentialArns(stack, credential_secret));
+  const decrypt = new PolicyStatement({
+    actions: ['kms:Decrypt'],
+    resources: config.credential_keys,
+    conditions: { StringLike: { 'kms:ViaService': 'secretsmanager.*' } },
+  });
+  const statements: Record<Need, PolicyStatement[]> = {
+    readItems: allow('dynamodb', ['GetItem', 'BatchGetItem', 'DescribeTable'], table),
+    writeItems: allow('dynamodb', ['PutItem'], table),
+    deleteItems: allow('dynamodb', ['DeleteItem'], table),
+    queryHistory: allow('dynamodb', ['Query'], table),
+    queryFleet: allow('dynamodb', ['Query'], [`${targets.tableArn}/index/${TABLE_LAYOUT.index.name}`]),
+    startExecutions: allow(
+      'states',
+      ['StartExecution'],
+      machines.map((machine) => statesArn(stack, 'stateMachine', machine)),
+    ),
+    describeExecutions: allow(
+      'states',
+      ['DescribeExecution'],
+      machines.map((machine) => statesArn(stack, 'execution', `${machine}:*`)),
+    ),
+    queueChecks: allow('sqs', ['SendMessage'], [targets.queueArn]),
+    publishEvents: allow('events', ['PutEvents'], [targets.busArn]),
+    readCredentials: [
+      ...allow('secretsmanager', ['GetSecretValue'], credentials),
+      ...(config.credential_keys.length > 0 ? [decrypt] : []),
+    ],
+    readSecrets: allow('secretsmanager', ['GetSecretValue'], manifestSecrets),
+    manageSecrets: allow(
+      'secretsmanager',
+      ['CreateSecret', 'PutSecretValue', 'DeleteSecret', 'RestoreSecret'],
+      manifestSecrets,
+    ),
+  };
+  return NEEDS[name].flatMap((need) => statements[need]);
+}

@@ -1,0 +1,2 @@
+export { loadConfig } from './config.ts';
+export { ControlPlane, type ControlPlaneProps } from './control-plane.ts';
