@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { replaceFile } from '../data-folder.ts';
+import { arnOf } from '../template.ts';
+import { type Action, AwsError, epochSeconds, type Service } from './service.ts';
+
+interface StoredSecret {
+  /** Oldest first; the last is the current one. */
+  versions: { id: string; value: string }[];
+  deletedAt?: number;
+}
+
+/** The members of all five actions that are used. */
+interface SecretRequest {
+  Name?: string;
+  SecretId?: string;
+  SecretString?: string;
+  VersionId?: string;
+  ClientRequestToken?: string;
+  ForceDeleteWithoutRecovery?: boolean;
+}
+
+const arnOfSecret = (id: string): string =>
+  id.startsWith('arn:') ? id : arnOf('secretsmanager', `secret:${id}-Local0`);
+const notFound = (what: string): AwsError => new AwsError('ResourceNotFoundException', `There is no ${what}.`);
+
+/** Manifest secrets are kept in a file. Credentials are looked up on each request, and never stored. */
+export class LocalSecrets {
+  readonly #file: string;
+  readonly #secrets: Map<string, StoredSecret>;
+  readonly #credentialOf: (name: string) => string | undefined;
+
+  readonly actions: Service = Object.fromEntries([
+    this.#action('GetSecretValue', (name, request) => this.#read(name, request)),
+    this.#action('CreateSecret', (name, request) => this.#create(name, request)),
+    this.#action('PutSecretValue', (name, request) => this.#addVersion(name, this.#live(name), request)),
+    this.#action('DeleteSecret', (name, { ForceDeleteWithoutRecovery: force }) => {
+      this.#store(name, force ? undefined : { ...this.#find(name), deletedAt: epochSeconds() });
+      return {};
+    }),
+    this.#action('RestoreSecret', (name) => {
+      this.#store(name, { versions: this.#find(name).versions });
+      return {};
+    }),
+  ]);
+
+  constructor(file: string, credentialOf: (name: string) => string | undefined) {
+    this.#file = file;
+    this.#secrets = new Map(existsSync(file) ? Object.entries(JSON.parse(readFileSync(file, 'utf8'))) : []);
+    this.#credentialOf = credentialOf;
+  }
+
+  #action(action: string, run: (name: string, request: SecretRequest) => object): [string, Action<SecretRequest>] {
+    const nameIn = ({ SecretId, Name = '' }: SecretRequest): string => SecretId ?? Name;
+    return [
+      `secretsmanager.${action}`,
+      {
+        permission: `secretsmanager:${action}`,
+        resources: (request) => [arnOfSecret(nameIn(request))],
+        run: (request) => ({
+          ARN: arnOfSecret(nameIn(request)),
+          Name: nameIn(request),
+          ...run(nameIn(request), request),
+        }),
+      },
+    ];
+  }
+
+  #find(name: string): StoredSecret {
+    const secret = this.#secrets.get(name);
+    if (!secret) throw notFound(`secret ${name}`);
+    return secret;
+  }
+
+  #live(name: string): StoredSecret {
+    const secret = this.#find(name);
+    if (secret.deletedAt) throw new AwsError('InvalidRequestException', `The secret ${name} is marked for deletion.`);
+    return secret;
+  }
+
+  #store(name: string, secret: StoredSecret | undefined): void {
+    if (secret) this.#secrets.set(name, secret);
+    else this.#secrets.delete(name);
+    replaceFile(this.#file, JSON.stringify(Object.fromEntries(this.#secrets)));
+  }
+
+  #read(name: string, { VersionId }: SecretRequest): object {
+    const credential = this.#secrets.has(name) ? undefined : this.#credentialOf(name);
+    if (credential !== undefined) return { SecretString: credential };
+    const version = this.#live(name).versions.findLast(({ id }) => VersionId === undefined || id === VersionId);
+    if (!version) throw notFound(`version ${VersionId} of the secret ${name}`);
+    return { VersionId: version.id, SecretString: version.value };
+  }
+
+  #create(name: string, request: SecretRequest): object {
+    const secret = this.#secrets.has(name) ? this.#live(name) : undefined;
+    if (secret && !secret.versions.some(({ id }) => id === request.ClientRequestToken)) {
+      throw new AwsError('ResourceExistsException', `The secret ${name} already exists.`);
+    }
+    return this.#addVersion(name, secret ?? { versions: [] }, request);
+  }
+
+  /** A token that is used again changes nothing with the same value, and is refused with another. */
+  #addVersion(name: string, { versions }: StoredSecret, request: SecretRequest): object {
+    const { ClientRequestToken: id = randomUUID(), SecretString: value = '' } = request;
+    if (id.length < 32 || id.length > 64) throw new AwsError('ValidationException', 'A token has 32 to 64 characters.');
+    const earlier = versions.find((version) => version.id === id);
+    if (earlier && earlier.value !== value)
+      throw new AwsError('ResourceExistsException', 'A version cannot be changed.');
+    if (!earlier) this.#store(name, { versions: [...versions, { id, value }] });
+    return { VersionId: id };
+  }
+}

@@ -1,0 +1,35 @@
+// Runs in a worker thread, and is to one handler what Lambda's Node.js runtime is.
+import { parentPort, workerData } from 'node:worker_threads';
+import type { Context } from 'aws-lambda';
+
+export interface RuntimeSettings {
+  moduleUrl: string;
+  exportName: string;
+  context: Pick<Context, 'functionName' | 'functionVersion' | 'invokedFunctionArn' | 'memoryLimitInMB'>;
+}
+
+/** Payloads travel as JSON, as they do in AWS. */
+export interface Invocation {
+  id: string;
+  payload: string;
+  deadline: number;
+}
+
+export type Outcome = { id: string } & ({ payload: string } | { errorType: string; errorMessage: string });
+
+const { moduleUrl, exportName, context }: RuntimeSettings = workerData;
+const { [exportName]: handler } = await import(moduleUrl);
+
+async function run({ id, payload, deadline }: Invocation): Promise<Outcome> {
+  try {
+    const getRemainingTimeInMillis = (): number => deadline - Date.now();
+    const result = await handler(JSON.parse(payload), { ...context, awsRequestId: id, getRemainingTimeInMillis });
+    return { id, payload: JSON.stringify(result ?? null) };
+  } catch (thrown) {
+    const { name: errorType, message: errorMessage, stack } = thrown instanceof Error ? thrown : new Error(`${thrown}`);
+    console.error(JSON.stringify({ level: 'ERROR', message: `${errorType}: ${errorMessage}`, stack }));
+    return { id, errorType, errorMessage };
+  }
+}
+
+parentPort?.on('message', async (invocation: Invocation) => parentPort?.postMessage(await run(invocation)));

@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { built } from '../bin/built.js';
+import { type Config, checkIntervalSeconds, secretPrefix } from '../infra/config.ts';
+import { secondsOf } from '../lambdas/manifest/duration.ts';
+import type { Clouds } from './accounts.ts';
+import { startAwsEndpoint } from './aws/endpoint.ts';
+import { eventBusActions } from './aws/event-bus.ts';
+import { LocalQueue } from './aws/queue.ts';
+import { LocalSecrets } from './aws/secrets-manager.ts';
+import { LocalStepFunctions } from './aws/step-functions.ts';
+import { LocalFunction } from './function.ts';
+import { definitionsOf, only, REGION, resourcesOf, type Template, tableOf } from './template.ts';
+import type { Observer } from './trace.ts';
+
+interface ServiceOptions {
+  template: Template;
+  folder: string;
+  clouds: Clouds;
+  config: Config | undefined;
+  speed: number;
+  log(line: string): void;
+  observe: Observer;
+}
+
+export interface Services {
+  /** Takes a function's name or ARN. */
+  invoke(target: string, event: unknown): Promise<unknown>;
+  /** Sweeps now, and from then on as the schedule says. */
+  startSchedule(): void;
+  close(): Promise<void>;
+}
+
+export function synthesizedTemplate(): Template {
+  return JSON.parse(readFileSync(join(built('local'), 'template.json'), 'utf8'));
+}
+
+/** Points the AWS SDK at one endpoint, and keeps it away from the user's profiles and the metadata address. */
+export function sdkEnvironment(url: string, accessKey: string): Record<string, string> {
+  return {
+    AWS_ENDPOINT_URL: url,
+    AWS_REGION: REGION,
+    AWS_ACCESS_KEY_ID: accessKey,
+    AWS_SECRET_ACCESS_KEY: 'local',
+    AWS_CONFIG_FILE: devNull,
+    AWS_SHARED_CREDENTIALS_FILE: devNull,
+    AWS_EC2_METADATA_DISABLED: 'true',
+    AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
+  };
+}
+
+/** Everything in the template that stands behind the API. */
+export async function startServices(options: ServiceOptions): Promise<Services> {
+  const { template, folder, clouds, config, speed, log, observe } = options;
+  const host = {
+    runtimeFolder: built('local'),
+    handlersFolder: built('handlers'),
+    observe,
+    environmentOf: (name: string): Record<string, string> => ({
+      ...sdkEnvironment(endpoint.url, endpoint.accessKeyOf(name)),
+      DROVER_ACCOUNTS: JSON.stringify(clouds.accounts),
+      ...(config && { DROVER_SECRET_PREFIX: secretPrefix(config) }),
+      ...(speed !== 1 && { DROVER_SPEED: `${speed}` }),
+    }),
+  };
+  const functions = resourcesOf(template, 'AWS::Lambda::Function').map((each) => new LocalFunction(each, host));
+  const invoke: Services['invoke'] = (target, event) => {
+    const named = functions.filter(({ deployed }) => deployed.arn === target || deployed.ref === target);
+    return only(named, `function ${target}`).invoke(event);
+  };
+
+  const mapping = only(resourcesOf(template, 'AWS::Lambda::EventSourceMapping'), 'event source');
+  const sources = resourcesOf(template, 'AWS::SQS::Queue').filter(({ arn }) => arn === mapping.EventSourceArn);
+  const queue = new LocalQueue({
+    queue: only(sources, 'queue of checks'),
+    concurrency: config?.check_concurrency ?? mapping.ScalingConfig.MaximumConcurrency,
+    speed,
+    consume: (event) => invoke(mapping.FunctionName, event),
+    onDeadLetter: (body) => log(`A check kept failing, and waits for the next sweep: ${body}`),
+  });
+  const machines = new LocalStepFunctions({ definitions: definitionsOf(template), speed, invoke, observe });
+  const secrets = new LocalSecrets(join(folder, 'secrets.json'), clouds.credentialOf);
+  const bus = eventBusActions(only(resourcesOf(template, 'AWS::Events::EventBus'), 'event bus').Name, observe);
+  const actions = { ...queue.actions, ...machines.actions, ...secrets.actions, ...bus };
+  const endpoint = await startAwsEndpoint({
+    tableFolder: join(folder, 'table'),
+    table: tableOf(template),
+    actions,
+    observe,
+  });
+
+  const { ScheduleExpression = '', Targets } = only(resourcesOf(template, 'AWS::Events::Rule'), 'schedule');
+  const rate = secondsOf(ScheduleExpression.replace(/^rate\((\d+ \w)\w*\)$/, '$1')) ?? 0;
+  const interval = config ? checkIntervalSeconds(config) : rate;
+  let timer: NodeJS.Timeout | undefined;
+  let sweeping = false;
+  const sweep = async (): Promise<void> => {
+    // At a high speed one machine cannot keep up with the schedule, and the queue would grow without end.
+    if (sweeping || queue.hasBacklog) return;
+    sweeping = true;
+    const event = { source: 'aws.events', 'detail-type': 'Scheduled Event', time: new Date(), detail: {} };
+    await Promise.allSettled(Targets.map(({ Arn }) => invoke(Arn, event)));
+    sweeping = false;
+  };
+
+  return {
+    invoke,
+    startSchedule() {
+      timer = setInterval(sweep, (interval * 1000) / speed);
+      void sweep();
+    },
+    async close() {
+      clearInterval(timer);
+      queue.close();
+      machines.close();
+      await Promise.all(functions.map((each) => each.close()));
+      // A function may have started an execution while it was being stopped.
+      machines.close();
+      await endpoint.close();
+    },
+  };
+}
