@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { connect, type DroverClient } from '../client/connect.ts';
 import type { Host } from './host.ts';
 import { Printer } from './output/printer.ts';
@@ -61,6 +62,8 @@ export class Session {
   /** While `work` runs, Ctrl-C aborts its signal instead of ending the process. */
   async interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     const controller = new AbortController();
+    // Each resource that is being followed listens to it.
+    setMaxListeners(0, controller.signal);
     const stopListening = this.host.onInterrupt(() => controller.abort());
     try {
       return await work(controller.signal);

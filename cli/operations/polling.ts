@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { isTransient } from '../../client/index.ts';
 import type { Host } from '../host.ts';
 
@@ -14,19 +15,22 @@ export interface Polling {
 }
 
 /** Yields a fresh reading again and again, less often as time passes, until the signal aborts. */
-export async function* readings<Value>(
+export async function* readings<Value extends object>(
   host: Host,
   read: () => Promise<Value>,
   { signal, crowd = 1, onOutage }: Polling,
 ): AsyncGenerator<Value> {
   const startedAt = host.now();
   let answeredAt = startedAt;
+  // A request that hangs must not keep Ctrl-C waiting.
+  const aborted = once(signal, 'abort').then(() => undefined);
   for (;;) {
     const eased = Math.min((host.now() - startedAt) / 20, LONGEST_PAUSE_MILLISECONDS);
     await host.wait(Math.max(SHORTEST_PAUSE_MILLISECONDS, eased, crowd * 50), signal);
     if (signal.aborted) return;
     try {
-      const value = await read();
+      const value = await Promise.race([read(), aborted]);
+      if (value === undefined) return;
       answeredAt = host.now();
       yield value;
     } catch (error) {

@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import { portOption, speedOption } from '../options.ts';
+import { bold, dim, type Line } from '../output/text.ts';
+import { type Service, serve } from '../serving.ts';
+import { DEFAULT_PORT, type Session } from '../session.ts';
+
+interface LocalOptions {
+  port: number;
+  data?: string;
+  speed?: number;
+  clouds?: string;
+  config?: string;
+  credentials?: string;
+}
+
+function banner(url: string, cloudsUrl: string | undefined, { port, data, speed = 1, config }: LocalOptions): Line[] {
+  const pace =
+    speed === 1 ? 'in real time; --speed 60 makes a minute of a second' : `${speed} times as fast as real time`;
+  return [
+    ['Drover is serving at ', bold(url)],
+    cloudsUrl ? `  The clouds are simulated at ${cloudsUrl}, ${pace}.` : `  It drives the real accounts in ${config}.`,
+    `  Its data is kept in ${data}.`,
+    ...(port === DEFAULT_PORT ? [] : [`  To use it: export DROVER_ENDPOINT=${url}`]),
+  ];
+}
+
+async function start(session: Session, given: LocalOptions): Promise<Service> {
+  const options = { data: given.config === undefined ? '.drover/simulated' : '.drover/real', ...given };
+  const { startLocalStack } = await import('../../local/stack.ts');
+  const log = (text: string): void => session.stderr.print([dim(text)]);
+  const { url, cloudsUrl, close } = await startLocalStack({ ...options, log });
+  return { addresses: { url, clouds_url: cloudsUrl }, lines: banner(url, cloudsUrl, options), close };
+}
+
+export function register(program: Command, session: Session): void {
+  program
+    .command('local')
+    .description('Run a whole control plane on this machine, on simulated clouds or real accounts')
+    .addOption(portOption(DEFAULT_PORT))
+    .option('--data <folder>', 'where to keep its data (default: .drover/simulated, or .drover/real with --config)')
+    .addOption(speedOption())
+    .option('--clouds <url>', 'use simulators that "drover sim" is running')
+    .option('--config <file>', 'drive the real accounts in this config file')
+    .option('--credentials <file>', "those accounts' credentials, by secret name")
+    .action((options: LocalOptions) => serve(session, () => start(session, options)));
+}
