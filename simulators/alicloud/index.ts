@@ -1,3 +1,35 @@
 import type { CloudSimulator } from '../cloud.ts';
+import type { OpenApi, SimulatedApi } from './api.ts';
+import { EMR_V2 } from './emr-v2/index.ts';
+import { Gateway } from './gateway.ts';
+import { CREDENTIAL } from './signature.ts';
 
-export const ALICLOUD: CloudSimulator[] = [];
+const APIS: SimulatedApi[] = [EMR_V2];
+
+const simulator: CloudSimulator<Record<string, unknown>> = {
+  cloud: 'alicloud',
+  credential: CREDENTIAL,
+  switches: Object.assign({}, ...APIS.map(({ switches }) => switches)),
+  emptyState: () => ({}),
+
+  open(state, world) {
+    const byVersion = new Map(
+      APIS.map((api) => {
+        state[api.version] ??= api.emptyState();
+        return [api.version, api.open(state[api.version], world)];
+      }),
+    );
+    const apis = [...byVersion.values()];
+    const gateway = new Gateway(byVersion, world);
+    const holderOf = (id: string): OpenApi | undefined =>
+      apis.find((api) => api.inventory().some((item) => item.id === id));
+    return {
+      recognise: (request) => gateway.recognise(request),
+      inventory: () => apis.flatMap((api) => api.inventory()),
+      patch: (id, patch) => holderOf(id)?.patch(id, patch),
+      remove: (id) => holderOf(id)?.remove(id),
+    };
+  },
+};
+
+export const ALICLOUD: CloudSimulator[] = [simulator];

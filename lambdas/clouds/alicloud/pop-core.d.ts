@@ -1,0 +1,19 @@
+/** The package's own types lack this entry point, and the second argument that makes a call return its status. */
+declare module '@alicloud/pop-core/lib/rpc.js' {
+  interface Config {
+    endpoint: string;
+    apiVersion: string;
+    accessKeyId: string;
+    accessKeySecret: string;
+    securityToken?: string;
+  }
+
+  export default class RpcClient {
+    constructor(config: Config, verbose: true);
+    request(
+      action: string,
+      parameters: Record<string, string>,
+      options: object,
+    ): Promise<[body: unknown, entry: { response: { statusCode: number } }]>;
+  }
+}

@@ -1,0 +1,56 @@
+import type { Switch } from '../../cloud.ts';
+
+export const SWITCHES = {
+  'alicloud.create_ends_as': {
+    default: 'RUNNING',
+    about: 'How a new EMR v2 cluster ends up: RUNNING, START_FAILED or TERMINATED_WITH_ERRORS.',
+  },
+  'alicloud.delete_fails': { default: false, about: 'Deleting an EMR v2 cluster ends in TERMINATE_FAILED.' },
+  'alicloud.stock': { default: 500, about: 'The most nodes that one EMR v2 scale-out can get.' },
+  'alicloud.orders_paid': { default: false, about: 'Someone pays each EMR v2 order that was placed unpaid.' },
+  'alicloud.unpaid_operation_state': {
+    default: 'HUMAN_PROCESSING',
+    about: 'The state of an operation whose order is unpaid.',
+    unconfirmed: ['IN_PROGRESS'],
+  },
+  'alicloud.missing_cluster_code': {
+    default: 'NotFound.Cluster',
+    about: 'The error code for an EMR v2 cluster that does not exist.',
+    unconfirmed: ['InvalidParameter.ClusterId', 'ClusterNotFound', 'InvalidClusterId', 'InvalidParameter'],
+  },
+  'alicloud.keeps_deleted_clusters': {
+    default: true,
+    about: 'A deleted EMR v2 cluster still reads, as TERMINATED.',
+    unconfirmed: [false],
+  },
+  'alicloud.lists_deleted_groups': {
+    default: false,
+    about: 'A deleted node group stays listed, as TERMINATED.',
+    unconfirmed: [true],
+  },
+  'alicloud.fills_new_groups': {
+    default: false,
+    about: 'CreateNodeGroup honours NodeCount.',
+    unconfirmed: [true],
+  },
+  'alicloud.missing_policy_reply': {
+    default: 'nothing',
+    about: 'What GetAutoScalingPolicy says of a group without one: nothing, a blank policy, or an error.',
+    unconfirmed: ['blank', 'error'],
+  },
+  'alicloud.lists_default_configs': {
+    default: true,
+    about: 'ListApplicationConfigs includes items that were never changed.',
+    unconfirmed: [false],
+  },
+  'alicloud.disk_growth_has_operation': {
+    default: true,
+    about: 'IncreaseNodesDiskSize returns an operation id.',
+    unconfirmed: [false],
+  },
+  'alicloud.refuses_changed_token': {
+    default: false,
+    about: 'RunCluster refuses a client token that comes again with other parameters.',
+    unconfirmed: [true],
+  },
+} satisfies Record<string, Switch>;
