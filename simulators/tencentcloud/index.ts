@@ -1,3 +1,76 @@
-import type { CloudSimulator } from '../cloud.ts';
+import { randomUUID } from 'node:crypto';
+import type { Call, CloudSimulator, WireReply, WireRequest, World } from '../cloud.ts';
+import type { Action } from './action.ts';
+import { AUTO_SCALING_ACTIONS } from './auto-scaling.ts';
+import { ApiError, refuseIf } from './errors.ts';
+import { inventoryOf } from './inventory.ts';
+import { AUTOMATION_ACTIONS, CVM_ACTIONS, WORKLOAD_PROTECTION_ACTIONS } from './machines.ts';
+import { CREDENTIAL, checkSignature } from './signature.ts';
+import { entry, type State } from './state.ts';
+import { SWITCHES } from './switches.ts';
+import { TKE_ACTIONS } from './tke.ts';
 
-export const TENCENTCLOUD: CloudSimulator[] = [];
+/** All products share one address here, so the API version tells them apart. */
+export const ACTIONS_BY_VERSION: Record<string, Record<string, Action>> = {
+  '2018-05-25': TKE_ACTIONS,
+  '2018-04-19': AUTO_SCALING_ACTIONS,
+  '2017-03-12': CVM_ACTIONS,
+  '2020-10-28': AUTOMATION_ACTIONS,
+  '2018-02-28': WORKLOAD_PROTECTION_ACTIONS,
+};
+
+const reply = (members: object | undefined): WireReply => ({
+  status: 200,
+  body: { Response: { ...members, RequestId: randomUUID() } },
+});
+
+const errorReply = (Code: string, Message: string): WireReply => reply({ Error: { Code, Message } });
+
+function perform(name: string, request: WireRequest, state: State, world: World): object | undefined {
+  const { method, headers, body } = request;
+  refuseIf(method !== 'POST', 'UnsupportedProtocol', 'Only POST is simulated.');
+  checkSignature(request, world.realNow());
+  const product = entry(ACTIONS_BY_VERSION, String(headers['x-tc-version']));
+  if (!product) throw new ApiError('NoSuchVersion', 'The API version does not exist.');
+  const action = entry(product, name);
+  if (!action) throw new ApiError('InvalidAction', `The action ${name} does not exist.`);
+  const region = String(headers['x-tc-region'] ?? '');
+  refuseIf(!region, 'MissingParameter', 'The request is missing `Region`.');
+  refuseIf(!/^(ap|eu|na|sa|me)-[a-z-]+$/.test(region), 'UnsupportedRegion', `The region ${region} is not supported.`);
+  return action.run({ state, world, region }, body);
+}
+
+function recognise(request: WireRequest, state: State, world: World): Call | undefined {
+  const action = request.headers['x-tc-action'];
+  if (typeof action !== 'string') return undefined;
+  // Only the first figure is documented for its action; the second is what TKE states for its other actions.
+  const perSecond = action === 'DescribeAutoScalingGroups' ? 60 : 20;
+  return {
+    action,
+    write: !action.startsWith('Describe'),
+    rateLimit: { bucket: `${request.headers['x-tc-region']} ${action}`, burst: perSecond, perSecond },
+    run() {
+      try {
+        return reply(perform(action, request, state, world));
+      } catch (error) {
+        if (error instanceof ApiError) return errorReply(error.code, error.message);
+        throw error;
+      }
+    },
+    fail(fault) {
+      if (fault === 'throttle') return errorReply('RequestLimitExceeded', 'The request rate exceeds the limit.');
+      if (fault === 'error') return errorReply('InternalError', 'An internal error has occurred.');
+      return errorReply('InvalidParameter.Param', `The request is not valid: ${request.body}`);
+    },
+  };
+}
+
+const simulator: CloudSimulator<State> = {
+  cloud: 'tencentcloud',
+  credential: CREDENTIAL,
+  switches: SWITCHES,
+  emptyState: () => ({ pools: {}, poolIds: {}, kept: {}, invocations: {} }),
+  open: (state, world) => ({ recognise: (request) => recognise(request, state, world), ...inventoryOf(state, world) }),
+};
+
+export const TENCENTCLOUD: CloudSimulator[] = [simulator];

@@ -1,0 +1,78 @@
+import type * as As from 'tencentcloud-sdk-nodejs/tencentcloud/services/as/v20180419/as_models.js';
+import type * as Cvm from 'tencentcloud-sdk-nodejs/tencentcloud/services/cvm/v20170312/cvm_models.js';
+import type * as Cwp from 'tencentcloud-sdk-nodejs/tencentcloud/services/cwp/v20180228/cwp_models.js';
+import type * as Tat from 'tencentcloud-sdk-nodejs/tencentcloud/services/tat/v20201028/tat_models.js';
+import type * as Tke from 'tencentcloud-sdk-nodejs/tencentcloud/services/tke/v20180525/tke_models.js';
+import type * as z from 'zod';
+import * as replies from './replies.ts';
+
+export type { As, Tke };
+
+export const VERSIONS = {
+  tke: '2018-05-25',
+  as: '2018-04-19',
+  cvm: '2017-03-12',
+  tat: '2020-10-28',
+  cwp: '2018-02-28',
+} as const;
+
+export type Product = keyof typeof VERSIONS;
+
+/** The SDK marks members as required that the API takes as optional, and that the Terraform provider leaves out. */
+export type AdvancedSettings = Partial<Omit<Tke.InstanceAdvancedSettings, 'DataDisks' | 'GPUArgs'>> & {
+  DataDisks?: Partial<Tke.DataDisk>[];
+  GPUArgs?: { [Key in keyof Tke.GPUArgs]: Partial<Tke.GPUArgs[Key]> };
+};
+
+export interface Requests {
+  DescribeClusters: Tke.DescribeClustersRequest;
+  DescribeClusterNodePools: Tke.DescribeClusterNodePoolsRequest;
+  DescribeClusterNodePoolDetail: Tke.DescribeClusterNodePoolDetailRequest;
+  DescribeClusterInstances: Tke.DescribeClusterInstancesRequest;
+  CreateClusterNodePool: Omit<Tke.CreateClusterNodePoolRequest, 'InstanceAdvancedSettings'> & {
+    InstanceAdvancedSettings: AdvancedSettings;
+  };
+  ModifyClusterNodePool: Tke.ModifyClusterNodePoolRequest;
+  ModifyNodePoolDesiredCapacityAboutAsg: Tke.ModifyNodePoolDesiredCapacityAboutAsgRequest;
+  ModifyNodePoolInstanceTypes: Tke.ModifyNodePoolInstanceTypesRequest;
+  DeleteClusterNodePool: Tke.DeleteClusterNodePoolRequest;
+  DescribeAutoScalingGroups: As.DescribeAutoScalingGroupsRequest;
+  DescribeLaunchConfigurations: As.DescribeLaunchConfigurationsRequest;
+  DescribeAutoScalingActivities: As.DescribeAutoScalingActivitiesRequest;
+  ModifyAutoScalingGroup: As.ModifyAutoScalingGroupRequest;
+  ModifyLaunchConfigurationAttributes: As.ModifyLaunchConfigurationAttributesRequest;
+  ClearLaunchConfigurationAttributes: As.ClearLaunchConfigurationAttributesRequest;
+  DescribeInstances: Cvm.DescribeInstancesRequest;
+  DescribeInvocations: Tat.DescribeInvocationsRequest;
+  InvokeCommand: Tat.InvokeCommandRequest;
+  DescribeMachines: Cwp.DescribeMachinesRequest;
+  DeleteMachine: Cwp.DeleteMachineRequest;
+}
+
+export type Action = keyof Requests;
+
+/** Every call that Drover can make. All but the Describe calls are writes. */
+export const ACTIONS = {
+  DescribeClusters: { product: 'tke', reply: replies.clusters },
+  DescribeClusterNodePools: { product: 'tke', reply: replies.pools },
+  DescribeClusterNodePoolDetail: { product: 'tke', reply: replies.poolDetail },
+  DescribeClusterInstances: { product: 'tke', reply: replies.clusterNodes },
+  CreateClusterNodePool: { product: 'tke', reply: replies.poolCreated },
+  ModifyClusterNodePool: { product: 'tke', reply: replies.accepted },
+  ModifyNodePoolDesiredCapacityAboutAsg: { product: 'tke', reply: replies.accepted },
+  ModifyNodePoolInstanceTypes: { product: 'tke', reply: replies.accepted },
+  DeleteClusterNodePool: { product: 'tke', reply: replies.accepted },
+  DescribeAutoScalingGroups: { product: 'as', reply: replies.scalingGroups },
+  DescribeLaunchConfigurations: { product: 'as', reply: replies.launchConfigurations },
+  DescribeAutoScalingActivities: { product: 'as', reply: replies.activities },
+  ModifyAutoScalingGroup: { product: 'as', reply: replies.accepted },
+  ModifyLaunchConfigurationAttributes: { product: 'as', reply: replies.accepted },
+  ClearLaunchConfigurationAttributes: { product: 'as', reply: replies.accepted },
+  DescribeInstances: { product: 'cvm', reply: replies.instances },
+  DescribeInvocations: { product: 'tat', reply: replies.invocations },
+  InvokeCommand: { product: 'tat', reply: replies.commandInvoked },
+  DescribeMachines: { product: 'cwp', reply: replies.securedMachines },
+  DeleteMachine: { product: 'cwp', reply: replies.accepted },
+} as const satisfies Record<Action, { product: Product; reply: z.ZodType }>;
+
+export type Reply<Name extends Action> = z.output<(typeof ACTIONS)[Name]['reply']>;

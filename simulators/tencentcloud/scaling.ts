@@ -1,0 +1,70 @@
+import type { World } from '../cloud.ts';
+import { refuseIf } from './errors.ts';
+import { type Machine, newId, type Pool, type State, secondsFromNow, tagsOf } from './state.ts';
+
+const SECONDS = { buy: 45, join: 150, remove: 30, failedAttempt: 20 };
+const ATTEMPTS: Record<string, number> = { NO_RETRY: 1, IMMEDIATE_RETRY: 5, INCREMENTAL_INTERVALS: 10 };
+
+export function checkSizes(min: number, desired: number, max: number): void {
+  const message = `The sizes must keep min (${min}) <= desired (${desired}) <= max (${max}).`;
+  refuseIf(min > desired || desired > max, 'InvalidParameterValue.Size', message);
+}
+
+/** Starts the activities that bring the group to this many machines. Their outcome is fixed now, and shows in time. */
+export function scaleTo(state: State, world: World, pool: Pool, desired: number): void {
+  pool.group.DesiredCapacity = desired;
+  pool.activities = pool.activities.filter(({ startAt }) => startAt <= world.now());
+  const missing = desired - pool.machines.length;
+  if (missing > 0) scaleOut(state, world, pool, missing);
+  if (missing < 0) scaleIn(state, world, pool, -missing);
+}
+
+function scaleOut(state: State, world: World, pool: Pool, count: number): void {
+  const unavailable = String(world.setting('tencentcloud.sold_out')).split(',');
+  const soldOut = pool.instanceTypes.every((type) => unavailable.includes(type) || unavailable.includes('*'));
+  const attempts = soldOut ? (ATTEMPTS[pool.group.RetryPolicy ?? 'IMMEDIATE_RETRY'] ?? 1) : 1;
+  const seconds = soldOut ? SECONDS.failedAttempt : SECONDS.buy;
+  for (let attempt = 0; attempt < attempts; attempt++) {
+    pool.activities.push({
+      id: `asa-${world.hex(8)}`,
+      type: 'SCALE_OUT',
+      count,
+      startAt: secondsFromNow(world, attempt * seconds),
+      endAt: secondsFromNow(world, (attempt + 1) * seconds),
+      ...(soldOut && { soldOut: pool.instanceTypes }),
+    });
+  }
+  for (let bought = 0; !soldOut && bought < count; bought++) buyMachine(state, world, pool);
+}
+
+function buyMachine(state: State, world: World, pool: Pool): void {
+  const id = newId(state, world, 'ins');
+  const readyAt = secondsFromNow(world, SECONDS.join);
+  const secured = pool.launch.EnhancedService?.SecurityService?.Enabled ?? true;
+  state.poolIds[id] = pool.id;
+  pool.machines.push({
+    id,
+    uuid: `${id.slice(4)}-0000-4000-8000-${world.hex(12)}`,
+    chargeType: pool.launch.InstanceChargeType ?? 'POSTPAID_BY_HOUR',
+    boughtAt: secondsFromNow(world, SECONDS.buy),
+    readyAt,
+    ...(secured && { agentAt: readyAt }),
+  });
+}
+
+function scaleIn(state: State, world: World, pool: Pool, count: number): void {
+  const newestFirst = pool.group.TerminationPolicies?.[0] === 'NEWEST_INSTANCE';
+  release(state, pool, pool.machines.splice(newestFirst ? -count : 0, count), false);
+  const times = { startAt: world.now(), endAt: secondsFromNow(world, SECONDS.remove) };
+  pool.activities.push({ id: `asa-${world.hex(8)}`, type: 'SCALE_IN', count, ...times });
+}
+
+/** Machines that leave a pool are destroyed, unless they are to be kept or are prepaid. */
+export function release(state: State, pool: Pool, machines: Machine[], keep: boolean): void {
+  for (const machine of machines) {
+    delete state.poolIds[machine.id];
+    if (keep || machine.chargeType === 'PREPAID') {
+      state.kept[machine.id] = { ...machine, region: pool.region, tags: tagsOf(pool) };
+    }
+  }
+}

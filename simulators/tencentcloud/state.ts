@@ -1,0 +1,104 @@
+import type * as z from 'zod';
+import type { World } from '../cloud.ts';
+import type { advancedSettings, groupSettings, launchSettings, newGroup, poolSettings } from './parameters.ts';
+
+export interface Machine {
+  id: string;
+  /** Starts with the id's own digits. */
+  uuid: string;
+  chargeType: string;
+  boughtAt: number;
+  readyAt: number;
+  /** When its security agent came, or will come, online. */
+  agentAt?: number;
+}
+
+export interface Activity {
+  id: string;
+  type: 'SCALE_OUT' | 'SCALE_IN';
+  count: number;
+  startAt: number;
+  endAt: number;
+  /** The instance types that could not be had, if it fails. */
+  soldOut?: string[];
+}
+
+export type GroupSettings = z.infer<typeof groupSettings>;
+export type LaunchSettings = z.infer<typeof launchSettings>;
+export type Group = z.infer<typeof newGroup> & { DesiredCapacity: number };
+
+export interface Pool {
+  id: string;
+  clusterId: string;
+  region: string;
+  groupId: string;
+  launchId: string;
+  createdAt: number;
+  /** It is `normal` from `until` on, or gone if it was deleting. */
+  transition: { state: 'creating' | 'updating' | 'deleting'; until: number };
+  autoscaler: { on: boolean; settledAt: number };
+  os: string;
+  settings: z.infer<typeof poolSettings>;
+  advanced: z.infer<typeof advancedSettings>;
+  group: Group;
+  launch: LaunchSettings;
+  instanceTypes: string[];
+  /** Oldest first, with those that are still being bought. */
+  machines: Machine[];
+  activities: Activity[];
+}
+
+export interface State {
+  pools: Record<string, Pool>;
+  /** The pool of each scaling group, launch configuration and machine. */
+  poolIds: Record<string, string>;
+  /** Machines that have outlived their pool. */
+  kept: Record<string, Machine & { region: string; tags: Record<string, string> }>;
+  invocations: Record<string, { endAt: number; fails: boolean }>;
+}
+
+/** What one request can see. */
+export interface Scope {
+  state: State;
+  world: World;
+  region: string;
+}
+
+export const secondsFromNow = (world: World, seconds: number): number => world.now() + seconds * 1000;
+
+export const isGone = ({ transition }: Pool, world: World): boolean =>
+  transition.state === 'deleting' && transition.until <= world.now();
+
+export function lifeStateOf({ transition }: Pool, world: World): string {
+  return world.now() < transition.until ? transition.state : 'normal';
+}
+
+export const tagsOf = ({ settings }: Pool): Record<string, string> =>
+  Object.fromEntries((settings.Tags ?? []).map(({ Key, Value }) => [Key, Value]));
+
+export function entry<Value>(record: Record<string, Value>, id: string): Value | undefined {
+  return Object.hasOwn(record, id) ? record[id] : undefined;
+}
+
+/** By its own id, or that of one of its parts. */
+export function poolOf({ state, world, region }: Scope, id: string): Pool | undefined {
+  const pool = entry(state.pools, entry(state.poolIds, id) ?? id);
+  return pool?.region === region && !isGone(pool, world) ? pool : undefined;
+}
+
+export function poolsIn({ state, world, region }: Scope): Pool[] {
+  return Object.values(state.pools).filter((pool) => pool.region === region && !isGone(pool, world));
+}
+
+export function forget(state: State, pool: Pool): void {
+  for (const id of [pool.groupId, pool.launchId, ...pool.machines.map((machine) => machine.id)])
+    delete state.poolIds[id];
+  delete state.pools[pool.id];
+}
+
+export function newId({ pools, poolIds, kept }: State, world: World, prefix: string): string {
+  for (;;) {
+    const id = `${prefix}-${world.hex(8)}`;
+    if (!(id in pools || id in poolIds || id in kept)) return id;
+  }
+}

@@ -1,0 +1,58 @@
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { TENCENT_CLOUD } from '../../lambdas/clouds/tencentcloud/client.ts';
+import { NODE_POOL } from '../../lambdas/kinds/tencent-tke/node-pool.ts';
+import { type RunningSimulators, startSimulators } from '../../simulators/server.ts';
+import { Simulation } from '../../simulators/simulation.ts';
+import { parsed, REGION } from './specs.ts';
+
+/** The real client against a fresh simulated cloud for each test, with no engine between them. */
+export function useWire() {
+  let running: RunningSimulators;
+  let now = 0;
+  const wire = {
+    simulation: undefined,
+    client: undefined,
+    account: undefined,
+    wait(seconds) {
+      now += seconds * 1000;
+    },
+    connect({ credential, ...connection } = {}) {
+      const { account } = wire;
+      const defaults = { account, region: REGION, writable: true };
+      return TENCENT_CLOUD.connect({
+        ...defaults,
+        credential: { ...account.credential, ...credential },
+        ...connection,
+      });
+    },
+    /** Sends the create call alone, and lets the machines arrive. */
+    async create(spec, { owner = 'plane:pool:1', seconds = 600 } = {}) {
+      const context = { client: wire.client, desired: parsed(spec), owner, reveal: () => 'Correct-horse-1' };
+      const { externalId } = await NODE_POOL.steps.create.send(context, null);
+      wire.wait(seconds);
+      const [ClusterId, NodePoolId] = externalId.split('#');
+      return { externalId, address: { ClusterId, NodePoolId } };
+    },
+  };
+  beforeAll(async () => {
+    running = await startSimulators();
+    wire.account = running.accounts.find(({ cloud }) => cloud === 'tencentcloud');
+  });
+  beforeEach(async () => {
+    now = Date.parse('2026-03-01T00:00:00Z');
+    wire.simulation = new Simulation({ now: () => now, speed: 1, seed: 'tencent' });
+    running.simulation = wire.simulation;
+    wire.client = await wire.connect();
+  });
+  afterAll(() => running.close());
+  return wire;
+}
+
+export async function failureOf(promise) {
+  const error = await promise.then(
+    () => new Error('The call succeeded.'),
+    (thrown) => thrown,
+  );
+  if (!error.failure) throw error;
+  return error.failure;
+}
