@@ -35,7 +35,7 @@ function createProgram(host: Host): Command {
     .version(manifest.version)
     .addOption(endpoint.default(host.env.DROVER_ENDPOINT || DEFAULT_ENDPOINT))
     .option('--json', 'print the result as JSON, and all else on standard error')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({
       writeOut: (text) => host.stdout.write(text),
       writeErr: (text) => host.stderr.write(text.split('\n').map(printable).join('\n')),

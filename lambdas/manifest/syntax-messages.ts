@@ -39,6 +39,7 @@ const LOOK_ALIKES: [RegExp, string][] = [
   [/^[ -]*\w+:[\u00a0\u3000]/, 'has a non-breaking or wide space after the colon; retype it as a plain space'],
   [/^\s*\/[/*]/, 'JSON has no comments; remove it, or start it with #'],
   [/^[ -]*[\w.-]+ *= /, 'uses "=" as Terraform does; write "key: value"'],
+  [/^```/, 'is a Markdown code fence; remove it'],
   [/^(<{7}|={7}|>{7})/, 'is a marker of an unresolved merge conflict'],
 ];
 

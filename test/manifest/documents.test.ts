@@ -79,6 +79,8 @@ describe('a mistake gets its line and its cause', () => {
     ['a: 1\nb: "C:\\Users"', 2, 'backslash'],
     ['a: 1\nb: {{ name }}', 2, 'template'],
     ['a: 1\nb: *gone', 2, 'names no anchor'],
+    ['```yaml\na: 1\n```', 1, 'Markdown code fence'],
+    ['```json\n{\n"a": 1\n}\n```', 1, 'Markdown code fence'],
     ['a: 1\n<<: text', 2, '<< takes a block'],
     ['a: 1\n__proto__: {b: 1}', 2, 'cannot be a key'],
     ['{\n  "a": 1\n  "b": 2\n}', 2, 'comma'],
