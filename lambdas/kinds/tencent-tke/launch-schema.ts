@@ -83,7 +83,7 @@ export const launchSchema = z.strictObject({
   instance_charge_type_prepaid_renew_flag: inPlace(
     z.enum(['NOTIFY_AND_MANUAL_RENEW', 'NOTIFY_AND_AUTO_RENEW', 'DISABLE_NOTIFY_AND_MANUAL_RENEW']).optional(),
     'What happens when a PREPAID node expires.',
-    { resetsTo: 'NOTIFY_AND_MANUAL_RENEW' },
+    { resetsTo: 'NOTIFY_AND_MANUAL_RENEW', read: 'sometimes' },
   ),
   spot_instance_type: inPlace(z.enum(['one-time']).optional(), 'The kind of request, for SPOTPAID.'),
   spot_max_price: inPlace(

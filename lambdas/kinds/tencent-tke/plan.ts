@@ -46,7 +46,7 @@ const named = (covers: Path[]): string => [...new Set(covers.map(fieldOf))].join
 export function plan({ observed, changes }: PlanInput<Spec, Facts>): Plan {
   const edit = new Edit(observed.spec, changes);
   const { facts } = observed;
-  const refusals = conflicts(edit, changes);
+  const refusals = conflicts(edit);
   if (refusals.length > 0) return { steps: [], refusals };
 
   const { min_size, max_size, desired_capacity, enable_auto_scale: autoscale } = edit.next;
@@ -71,15 +71,20 @@ export function plan({ observed, changes }: PlanInput<Spec, Facts>): Plan {
   return { steps, warnings: editWarnings(steps, edit.next, edit.touches) };
 }
 
-/** A valid manifest can still clash with values that it leaves to the cloud, or that a policy holds back. */
-function conflicts(edit: Edit, changes: Change[]): Problem[] {
-  const desired_capacity = edit.touches('desired_capacity') ? edit.next.desired_capacity : undefined;
-  const [change] = changes;
-  if (!change || !edit.next.auto_scaling_config) return [];
-  return rules({ ...edit.next, desired_capacity } as Spec).map(({ path, message }) => ({
-    path: edit.paths(fieldOf(path))[0] ?? change.path,
-    message: `with the values that stay as the cloud has them, ${fieldOf(path)} ${message}`,
-  }));
+/** Fields whose rules can be broken by a value that the manifest leaves to the cloud, or that a policy holds back. */
+const ENTANGLED: Record<string, string[]> = {
+  min_size: ['min_size', 'max_size'],
+  desired_capacity: ['desired_capacity'],
+  public_ip_assigned: ['public_ip_assigned', 'internet_max_bandwidth_out'],
+};
+
+function conflicts(edit: Edit): Problem[] {
+  return rules(edit.next as Spec).flatMap(({ path, message }) =>
+    edit.paths(...(ENTANGLED[fieldOf(path)] ?? [])).map((changed) => ({
+      path: changed,
+      message: `with the values that stay as the cloud has them, ${fieldOf(path)} ${message}`,
+    })),
+  );
 }
 
 export function autoscalerStep(on: boolean): Planned {
