@@ -1,0 +1,87 @@
+import { coresFor, quotaComplaints, scriptError, sizeError } from './checks.ts';
+import { acceptedByPut } from './clusters.ts';
+import { applicationBody, monitoringBody, parseBody } from './definitions.ts';
+import { type Application, applicationIn } from './estate.ts';
+import { alreadyGone, type Handler, refuseAny, requireCluster, requireIdleCluster } from './exchange.ts';
+import { start, timed } from './operations.ts';
+import { guid, ok, serviceError } from './replies.ts';
+import { applicationView, configurationsView } from './views.ts';
+
+export const createApplication: Handler = (exchange) => {
+  const { estate, request, child: name } = exchange;
+  const { world } = estate;
+  const cluster = requireIdleCluster(exchange);
+  const body = parseBody(applicationBody, request.body);
+  if (applicationIn(cluster, name)) throw serviceError(409, 'Conflict', `Application '${name}' already exists.`);
+  const { computeProfile, installScriptActions } = body.properties;
+  refuseAny(quotaComplaints(estate, cluster, coresFor(computeProfile.roles)));
+  const application: Application = {
+    name,
+    body,
+    etag: guid(world.hex(32)),
+    createdAt: world.now(),
+    state: 'InProgress',
+  };
+  const effect = { type: 'add-application', name } as const;
+  cluster.applications.push(application);
+  cluster.running = {
+    ...timed(effect, world, sizeError(computeProfile.roles) ?? scriptError(installScriptActions)),
+    effect,
+  };
+  // As recorded, the reply names the cluster's own create operation, which ended long ago.
+  return acceptedByPut(exchange, cluster, applicationView(cluster, application, world));
+};
+
+export const getApplication: Handler = (exchange) => {
+  const cluster = requireCluster(exchange);
+  const application = applicationIn(cluster, exchange.child);
+  if (!application) throw serviceError(404, 'NotFound', `Application '${exchange.child}' was not found.`);
+  return ok(applicationView(cluster, application, exchange.estate.world));
+};
+
+export const deleteApplication: Handler = (exchange) => {
+  const cluster = requireIdleCluster(exchange);
+  const application = applicationIn(cluster, exchange.child);
+  if (!application) return alreadyGone(exchange);
+  application.state = 'Deleting';
+  return start(exchange, cluster, { type: 'remove-application', name: application.name });
+};
+
+export const getExtension =
+  (extension: string): Handler =>
+  (exchange) => {
+    const workspace = requireCluster(exchange).extensions[extension];
+    return ok({ clusterMonitoringEnabled: workspace !== undefined, workspaceId: workspace?.workspaceId ?? null });
+  };
+
+export const enableExtension =
+  (extension: string): Handler =>
+  (exchange) => {
+    const cluster = requireIdleCluster(exchange);
+    return start(exchange, cluster, {
+      type: 'monitoring',
+      extension,
+      workspace: parseBody(monitoringBody, exchange.request.body),
+    });
+  };
+
+export const disableExtension =
+  (extension: string): Handler =>
+  (exchange) =>
+    start(exchange, requireIdleCluster(exchange), { type: 'monitoring', extension });
+
+export const listConfigurations: Handler = (exchange) =>
+  ok({ configurations: configurationsView(requireCluster(exchange)) });
+
+export const getGatewaySettings: Handler = (exchange) => ok(configurationsView(requireCluster(exchange)).gateway);
+
+export const getConfiguration: Handler = (exchange) => {
+  const sections = new Map(Object.entries(configurationsView(requireCluster(exchange))));
+  const section = sections.get(exchange.child);
+  if (!section) throw serviceError(404, 'NotFound', `Configuration '${exchange.child}' was not found.`);
+  const masked = Object.entries(section).map(([key, value]) => [
+    key,
+    /password|account\.key/i.test(key) ? '*****' : value,
+  ]);
+  return ok(Object.fromEntries(masked));
+};
