@@ -1,27 +1,42 @@
 import type { Kind } from '../kinds/kind.ts';
-import { childShape, formatPath, parsePath } from '../spec/paths.ts';
-import { type Shape, shapeOf } from '../spec/shape.ts';
-import { type Finding, suggestion } from './coerce.ts';
+import { formatPath } from '../spec/paths.ts';
+import { shapeOf } from '../spec/shape.ts';
+import type { Finding } from './coerce.ts';
 import type { Manifest } from './envelope.ts';
+import { whyNotAField } from './field-paths.ts';
+import { sleepsBySchedule } from './schedule.ts';
+import { checkSchedule } from './schedule-checks.ts';
+import { pointerOf } from './spec-checks.ts';
 
-function whyNotAField(root: Shape, text: string): string | undefined {
-  const path = parsePath(text);
-  if (!path) return 'is not a field path; write names joined by dots, and quote a name that has a dot in it';
-  let shape = root;
-  for (const [depth, segment] of path.entries()) {
-    const child = childShape(shape, segment);
-    if (child) shape = child;
-    else if (depth === 0 && segment === 'spec') return 'a field path starts inside spec; leave out "spec."';
-    else if (shape.type !== 'block') return `${formatPath(path.slice(0, depth))} has no fields`;
-    else
-      return `there is no field ${formatPath(path.slice(0, depth + 1))}; ${suggestion(segment, Object.keys(shape.fields))}`;
-  }
-  return undefined;
+/** Why Drover may not delete this object by itself, to rebuild it later or not. */
+export function whyNotDisposable(kind: Kind, { policy, spec }: Pick<Manifest, 'policy' | 'spec'>): string | undefined {
+  if (policy.on_delete === 'keep') return 'policy.on_delete is keep, so the object would be left running and billed';
+  const problem = kind.whyNotDisposable(spec);
+  return problem && [formatPath(problem.path), problem.message].filter(Boolean).join(': ');
 }
 
-export function checkSettings(kind: Kind, manifest: Manifest, _specIsValid: boolean): Finding[] {
-  return manifest.policy.ignore.flatMap((text, index) => {
+/** Checks what stands around the spec. It also brings the schedule's values to their fields' types. */
+export function checkSettings(kind: Kind, manifest: Manifest, specIsValid: boolean): Finding[] {
+  const findings: Finding[] = manifest.policy.ignore.flatMap((text, index) => {
     const message = whyNotAField(shapeOf(kind.schema), text);
     return message ? [{ pointer: ['policy', 'ignore', index], message }] : [];
   });
+  if (manifest.ttl && manifest.expires_at) findings.push({ pointer: ['ttl'], message: 'give ttl or expires_at, not both' });
+  findings.push(...checkSchedule(kind, manifest, specIsValid));
+  return specIsValid ? [...findings, ...checkDisposal(kind, manifest)] : findings;
+}
+
+function checkDisposal(kind: Kind, manifest: Manifest): Finding[] {
+  const sleeps = sleepsBySchedule(manifest.schedule);
+  const reason = whyNotDisposable(kind, manifest);
+  const findings: Finding[] = [];
+  if (reason && sleeps) findings.push({ pointer: ['schedule'], message: `cannot put this object to sleep: ${reason}` });
+  for (const setting of ['ttl', 'expires_at'] as const) {
+    if (reason && manifest[setting]) findings.push({ pointer: [setting], message: `cannot expire this object: ${reason}` });
+  }
+  for (const { path, message } of sleeps ? kind.createRules(manifest.spec) : []) {
+    const pointer = ['spec', ...pointerOf(shapeOf(kind.schema), manifest.spec, path)];
+    findings.push({ pointer, message: `${message} (waking from sleep builds a new object)` });
+  }
+  return findings;
 }

@@ -1,0 +1,66 @@
+import type { DriftView } from '../contract/views.ts';
+import { formatPath } from '../spec/paths.ts';
+import { withoutVersions } from '../spec/references.ts';
+import type { Resource } from '../store/records.ts';
+import type { Assessment } from './assessment.ts';
+import { announce } from './events.ts';
+import { iso, type Services } from './services.ts';
+import { clip, listOf } from './text.ts';
+
+export type Difference = Omit<DriftView, 'since'>;
+
+/** Neither can be a field path. */
+export const WHOLE_OBJECT = '(object)';
+const DUPLICATES = '(duplicates)';
+
+const MOST_ENTRIES = 50;
+const MOST_VALUE_LENGTH = 600;
+
+export function vanished(reason: string | undefined): Difference {
+  return { path: WHOLE_OBJECT, declared: 'present', found: 'absent', reason };
+}
+
+function shown(value: unknown): unknown {
+  const plain = withoutVersions(value) ?? null;
+  const json = JSON.stringify(plain);
+  return json.length > MOST_VALUE_LENGTH ? clip(json, MOST_VALUE_LENGTH) : plain;
+}
+
+/** An edit that has not been applied yet is not drift. */
+export function differencesOf({ changes, withheld }: Assessment, reasonForRest?: string): Difference[] {
+  return changes
+    .filter((change) => change.mode !== 'local' && (!change.edited || withheld.has(change)))
+    .map((change) => ({
+      path: formatPath(change.path),
+      declared: shown(change.to),
+      found: shown(change.from),
+      reason: withheld.get(change) ?? reasonForRest,
+    }));
+}
+
+function duplicatesOf({ strays }: Resource): Difference[] {
+  const found = strays.flatMap((stray) => stray.found);
+  const reason = 'A create landed after Drover had given up on it. Delete this object, or import it under another name.';
+  return found.length > 0 ? [{ path: DUPLICATES, declared: null, found, reason }] : [];
+}
+
+/** Without `differences`, the fields stay as they were last judged. */
+export function recordDrift(services: Services, resource: Resource, differences?: Difference[]): void {
+  const before = new Map(resource.drift.map(({ path, since }) => [path, since]));
+  const fields = differences ?? resource.drift.filter(({ path }) => path !== DUPLICATES);
+  resource.drift = [...fields.slice(0, MOST_ENTRIES), ...duplicatesOf(resource)].map(({ path, declared, found, reason }) => ({
+    path,
+    declared,
+    found,
+    since: before.get(path) ?? iso(services.now()),
+    reason,
+  }));
+  const after = resource.drift.map(({ path }) => path);
+  const found = after.filter((path) => !before.has(path));
+  const mended = [...before.keys()].filter((path) => !after.includes(path));
+  const { name } = resource;
+  if (found.length > 0) announce(services, resource, 'Drift Found', { message: `${name} has drifted: ${listOf(found)}.`, paths: found });
+  if (mended.length > 0) {
+    announce(services, resource, 'Drift Mended', { message: `${name} is as declared again: ${listOf(mended)}.`, paths: mended });
+  }
+}

@@ -1,0 +1,40 @@
+import { type Change, diff } from '../spec/diff.ts';
+import { asBlock, type Block, formatPath, shapeAt, valueAt, withValueAt } from '../spec/paths.ts';
+import type { Shape } from '../spec/shape.ts';
+import type { Incarnation } from '../store/records.ts';
+import { listOf } from './text.ts';
+
+/** A spec read from the cloud names every field, and leaving one out of the first manifest is not asking to clear it. */
+function wasNeverDeclared(shape: Shape, desired: Block, { path }: Change): boolean {
+  if (valueAt(shape, desired, path) !== undefined) return false;
+  const holder = shapeAt(shape, path.slice(0, -1));
+  return holder?.type === 'block' || holder?.rule.open === true || valueAt(shape, desired, path.slice(0, -1)) === undefined;
+}
+
+/** What counts as applied to an object that Drover did not build, and so cannot know all about. */
+export function appliedSince(
+  shape: Shape,
+  { applied, imported }: Incarnation,
+  desired: Block,
+  observed: Block,
+): { applied: Block; warnings: string[] } {
+  if (!imported) return { applied, warnings: [] };
+  const changes = diff(shape, { desired, applied, observed }).filter(({ mode }) => mode !== 'local');
+  const bare = imported === 'bare';
+  const left = changes.filter((change) => bare && wasNeverDeclared(shape, desired, change));
+  const assumed = changes.filter(
+    (change) => !change.read && !left.includes(change) && (bare || (change.from === undefined && change.mode !== 'in-place')),
+  );
+  const warn = (these: Change[], text: string): string[] =>
+    these.length > 0 ? [`${text}: ${listOf(these.map(({ path }) => formatPath(path)))}.`] : [];
+  return {
+    applied: [...left, ...assumed].reduce(
+      (result, { path }) => asBlock(withValueAt(shape, result, path, valueAt(shape, desired, path))),
+      applied,
+    ),
+    warnings: [
+      ...warn(left, 'Read at import but not in this manifest, so left to the cloud'),
+      ...warn(assumed, 'The cloud does not return these, so the imported object is taken to have them'),
+    ],
+  };
+}

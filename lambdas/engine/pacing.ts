@@ -1,0 +1,25 @@
+import type { CloudFailure } from '../clouds/cloud.ts';
+import type { Kind } from '../kinds/kind.ts';
+import type { Intent } from '../store/records.ts';
+import type { Services } from './services.ts';
+import { stepNamed } from './writes.ts';
+
+/** For what waits on a person or another operation. */
+export const PATIENT_SECONDS = 60;
+export const BUSY_SECONDS = 15;
+
+/** Spread, so that operations that began together do not keep calling together. A Wait takes whole seconds. */
+export function spread({ random }: Services, seconds: number): number {
+  return Math.max(1, Math.round(seconds * (0.8 + 0.4 * random())));
+}
+
+/** About twenty polls for a step of the usual length, and never 30 seconds apart. */
+export function pollSeconds(services: Services, kind: Kind, { step, at }: Intent): number {
+  const elapsed = ((services.now() - at) * services.speed) / 1000;
+  return spread(services, Math.min(24, Math.max(2, Math.max(stepNamed(kind, step).usualSeconds, elapsed) / 20)));
+}
+
+export function retrySeconds({ random }: Services, setbacks: number, { retryAfterSeconds = 0 }: CloudFailure): number {
+  const ceiling = Math.min(120, 10 * 2 ** Math.min(setbacks, 10));
+  return Math.ceil(Math.min(retryAfterSeconds, 900) + 1 + random() * ceiling);
+}

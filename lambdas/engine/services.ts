@@ -1,0 +1,67 @@
+import type { Account } from '../clouds/accounts.ts';
+import type { OperationType, Turn } from '../contract/deployment.ts';
+import type { DroverEvent } from '../contract/events.ts';
+import type { Store } from '../store/table.ts';
+
+export interface Executions {
+  /** Does nothing if an execution of this name exists. */
+  start(machine: OperationType, name: string, input: Turn): Promise<void>;
+  isRunning(machine: OperationType, name: string): Promise<boolean>;
+  arnOf(machine: OperationType, name: string): string;
+}
+
+/** Manifest secrets go by name under one prefix; credentials go by the id in the deployed configuration. */
+export interface Vault {
+  readCredential(id: string): Promise<string | undefined>;
+  read(name: string, version: string): Promise<string | undefined>;
+  write(name: string, version: string, value: string): Promise<void>;
+  remove(name: string): Promise<void>;
+}
+
+export interface CheckRequest {
+  names: string[];
+  /** Someone asked, so a paused resource is checked too. */
+  forced?: boolean;
+}
+
+export type Fields = Record<string, unknown>;
+
+/** All that the engine knows of the world around it. */
+export interface Services extends Store {
+  accounts: Account[];
+  /** How many times faster than real time every duration passes. */
+  speed: number;
+  now(): number;
+  /** From 0 up to 1. */
+  random(): number;
+  executions: Executions;
+  vault: Vault;
+  /** Requests of one group cannot crowd out those of another. */
+  enqueue(messages: { group: string; request: CheckRequest }[]): Promise<void>;
+  publish(events: DroverEvent[]): Promise<void>;
+  log: Record<'info' | 'warn' | 'error', (message: string, fields: Fields) => void>;
+  /** Lasts as long as the function's instance does. */
+  memory: Map<string, { value: Promise<unknown>; until: number }>;
+}
+
+/** A duration in milliseconds of the clock. */
+export function span({ speed }: Pick<Services, 'speed'>, seconds: number): number {
+  return Math.round((seconds * 1000) / speed);
+}
+
+export const iso = (time: number): string => new Date(time).toISOString();
+
+/** A failure is not remembered. */
+export function remember<Value>(
+  { memory, now }: Services,
+  key: string,
+  milliseconds: number,
+  load: () => Promise<Value>,
+): Promise<Value> {
+  const known = memory.get(key);
+  if (known && now() < known.until) return known.value as Promise<Value>;
+  const value = load();
+  memory.set(key, { value, until: now() + milliseconds });
+  value.catch(() => memory.delete(key));
+  return value;
+}

@@ -1,0 +1,19 @@
+import { claimIdOf, takeClaim } from '../../store/claims.ts';
+import { wantClaim } from '../incarnation.ts';
+import type { Site } from '../site.ts';
+import type { Run } from './run.ts';
+
+/** Returns the resource that has this id already, if another does. */
+export async function claim(run: Run, { kind }: Site, externalId: string): Promise<string | undefined> {
+  const id = claimIdOf(kind.cloud.name, externalId);
+  const { name, claim: current } = run.resource;
+  if (current?.id === id && current.taken) return undefined;
+  run.change((resource) => wantClaim(resource, id));
+  await run.save();
+  const holder = await takeClaim(run.services, id, name);
+  if (holder !== name) return holder;
+  run.change((resource) => {
+    resource.claim = { id, taken: true };
+  });
+  return undefined;
+}

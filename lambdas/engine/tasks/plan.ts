@@ -1,0 +1,41 @@
+import { CloudError } from '../../clouds/cloud.ts';
+import type { Turn } from '../../contract/deployment.ts';
+import { OWNER_TAG } from '../../kinds/kind.ts';
+import { siteOf } from '../desired.ts';
+import { quietSince } from '../intents.ts';
+import { noteKept } from '../journal.ts';
+import { retrySeconds } from '../pacing.ts';
+import { failureOf } from '../site.ts';
+import { Planner } from './planner.ts';
+import { type Run, type Task, task } from './run.ts';
+
+/** Makes no cloud call. It only waits for a write in flight, whose reply may name what is being kept. */
+function forget(run: Run): Promise<Turn> {
+  const { intent, incarnation, strays } = run.resource;
+  if (intent && run.services.now() < quietSince(intent)) return run.proceed(5, `Waiting for the reply to ${intent.action}.`);
+  const id = incarnation && (incarnation.externalId ?? `any object tagged ${OWNER_TAG}=${incarnation.owner}`);
+  run.change((resource) => {
+    noteKept(resource.lock, [...(id ? [id] : []), ...strays.flatMap(({ found }) => found)]);
+    resource.strays = [];
+  });
+  return run.conclude({ status: 'succeeded', removes: true });
+}
+
+export const plan: Task = task('plan', async (run) => {
+  const { services, stop } = run;
+  if (stop) return run.conclude(stop);
+  if (run.lock.goal === 'forget') return forget(run);
+  try {
+    return await new Planner(run, await siteOf(services, run.resource)).next();
+  } catch (error) {
+    if (!(error instanceof CloudError)) throw error;
+    if (error.failure.class === 'auth' || error.failure.class === 'refused') {
+      return run.conclude({ status: 'failed', error: failureOf(error) });
+    }
+    const seconds = retrySeconds(services, run.lock.setbacks, error.failure);
+    run.change(({ lock }) => {
+      lock.setbacks += 1;
+    });
+    return run.proceed(seconds, error.message);
+  }
+});

@@ -1,0 +1,54 @@
+import { CloudError } from '../../clouds/cloud.ts';
+import type { Turn } from '../../contract/deployment.ts';
+import type { Intent } from '../../store/records.ts';
+import { siteOf } from '../desired.ts';
+import { failureOfStep, type Inspection, inspectIntent, isCurrent, recordInspection } from '../intents.ts';
+import { PATIENT_SECONDS, pollSeconds, spread } from '../pacing.ts';
+import type { Site } from '../site.ts';
+import { claim } from './claim.ts';
+import { type Run, type Task, task } from './run.ts';
+
+function keepWaiting(run: Run, seconds: number, note: string | undefined): Promise<Turn> {
+  run.change(({ lock }) => {
+    lock.operation.message = note;
+  });
+  const { overdue } = run;
+  return overdue ? run.conclude(overdue) : run.proceed(seconds, note);
+}
+
+async function follow(run: Run, site: Site, intent: Intent, inspection: Inspection): Promise<Turn> {
+  const { services, lock } = run;
+  const { standing, target } = inspection;
+  // A delete must not wait for an order that nobody is going to pay.
+  const abandoned = standing.state === 'blocked' && lock.goal === 'delete';
+  const found: Inspection = abandoned ? { ...inspection, standing: { state: 'lapsed' } } : inspection;
+  run.change((resource) => recordInspection(services, resource, found));
+  if (target && intent.role === 'create') await claim(run, site, target.externalId);
+  if (abandoned) return run.proceed();
+
+  switch (standing.state) {
+    case 'pending':
+      return keepWaiting(run, pollSeconds(services, site.kind, intent), standing.note);
+    case 'blocked':
+      return lock.cancelledBy && run.stop ? run.conclude(run.stop) : keepWaiting(run, spread(services, PATIENT_SECONDS), standing.note);
+    case 'failed':
+      return isCurrent(run.resource, intent) ? run.conclude({ status: 'failed', error: failureOfStep(intent, standing.reason) }) : run.proceed();
+    default:
+      return run.proceed();
+  }
+}
+
+export const poll: Task = task('poll', async (run) => {
+  const { services, resource } = run;
+  const { intent } = resource;
+  if (!intent) return run.proceed();
+  const site = await siteOf(services, resource);
+  try {
+    return await follow(run, site, intent, await inspectIntent(services, site, resource, intent));
+  } catch (error) {
+    if (!(error instanceof CloudError)) throw error;
+    // The write is under way whether or not it can be seen, so no failed read ends the wait.
+    const asked = Math.ceil(Math.min(error.failure.retryAfterSeconds ?? 0, 900));
+    return keepWaiting(run, asked + pollSeconds(services, site.kind, intent), error.message);
+  }
+});

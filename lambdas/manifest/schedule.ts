@@ -1,0 +1,69 @@
+import { Cron } from 'croner';
+import { asBlock, type Block, parsePath, withValueAt } from '../spec/paths.ts';
+import type { Shape } from '../spec/shape.ts';
+import type { Schedule } from './envelope.ts';
+
+export type Rule = Schedule['rules'][number];
+
+export interface Firing {
+  rule: Rule;
+  at: number;
+}
+
+/** A time that daylight saving skips fires as the clocks jump, and one that it repeats fires the first time. */
+export function cronOf(rule: Rule, timezone: string): Cron {
+  return new Cron(rule.at, { timezone, mode: '5-part' });
+}
+
+/** Each rule's latest firing, oldest first. Of two at one moment, the rule that is written later comes later. */
+export function pastFirings(schedule: Schedule | undefined, time: number): Firing[] {
+  // The library looks strictly before a whole second.
+  const justAfter = new Date(Math.floor(time / 1000) * 1000 + 1000);
+  return (schedule?.rules ?? [])
+    .flatMap((rule) =>
+      cronOf(rule, schedule?.timezone ?? 'UTC')
+        .previousRuns(1, justAfter)
+        .map((date) => ({ rule, at: date.getTime() })),
+    )
+    .sort((one, other) => one.at - other.at);
+}
+
+/** Every firing after this time, in order, without end. */
+export function* comingFirings({ rules, timezone }: Schedule, time: number): Generator<Firing> {
+  const after = (cron: Cron, from: number): number => cron.nextRun(new Date(from))?.getTime() ?? Infinity;
+  const cursors = rules.map((rule) => {
+    const cron = cronOf(rule, timezone);
+    return { rule, cron, at: after(cron, time) };
+  });
+  for (;;) {
+    const next = cursors.reduce((soonest, cursor) => (cursor.at < soonest.at ? cursor : soonest));
+    if (next.at === Infinity) return;
+    yield { rule: next.rule, at: next.at };
+    next.at = after(next.cron, next.at);
+  }
+}
+
+/** The values in force by field path, in the order in which they were last set. */
+export function valuesAfter(firings: Pick<Firing, 'rule'>[]): Block {
+  const values = new Map<string, unknown>();
+  for (const [path, value] of firings.flatMap(({ rule }) => Object.entries(rule.set ?? {}))) {
+    values.delete(path);
+    values.set(path, value);
+  }
+  return Object.fromEntries(values);
+}
+
+export function withValues(shape: Shape, spec: Block, values: Block): Block {
+  return Object.entries(values).reduce((result, [text, value]) => {
+    const path = parsePath(text);
+    return path ? asBlock(withValueAt(shape, result, path, value ?? undefined)) : result;
+  }, spec);
+}
+
+/** The spec, and the spec under each rule. Between them they name every secret and parent that may be needed. */
+export function specsUnderRules(shape: Shape, spec: Block, schedule: Schedule | undefined): Block[] {
+  return [spec, ...(schedule?.rules ?? []).flatMap(({ set }) => (set ? [withValues(shape, spec, set)] : []))];
+}
+
+export const sleepsBySchedule = (schedule: Schedule | undefined): boolean =>
+  schedule?.rules.some(({ state }) => state === 'absent') ?? false;
