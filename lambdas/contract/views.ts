@@ -121,15 +121,17 @@ export const operationView = z.object({
 
 export const planView = z.object({
   action: z.enum(['none', 'create', 'update', 'replace']),
-  changes: z.array(
-    z.object({
-      path: z.string(),
-      from: z.unknown(),
-      to: z.unknown(),
-      replaces: z.boolean().optional().describe('This change is a reason for the replacement.'),
-      drift: z.boolean().optional().describe('The cloud moved; the manifest did not.'),
-    }),
-  ),
+  changes: z
+    .array(
+      z.object({
+        path: z.string(),
+        from: z.unknown(),
+        to: z.unknown(),
+        replaces: z.boolean().optional().describe('This change is a reason for the replacement.'),
+        drift: z.boolean().optional().describe('The cloud moved; the manifest did not.'),
+      }),
+    )
+    .describe('With the action `none`, these are settings that change in Drover only.'),
   steps: z.array(
     z.object({
       action: z.string(),

@@ -64,11 +64,13 @@ function withSide(shape: Shape, spec: Block, changes: Change[], side: 'from' | '
     .reduce((result, change) => asBlock(withValueAt(shape, result, change.path, change[side])), spec);
 }
 
-export const covers = (step: PlannedStep, { path }: Change): boolean => step.covers.some((each) => overlaps(each, path));
+export const covers = (step: PlannedStep, { path }: Change): boolean =>
+  step.covers.some((each) => overlaps(each, path));
 
 function whyWithheld(change: Change, { policy, mandate }: Situation): string | undefined {
   if (change.mode === 'local') return undefined;
-  if (change.mode === 'replace' && !mandate.applying) return 'Only a replacement can change it, and that needs consent.';
+  if (change.mode === 'replace' && !mandate.applying)
+    return 'Only a replacement can change it, and that needs consent.';
   if (change.edited) return undefined;
   if (change.mode === 'refused') return unmendable(change.reason);
   if (mandate.applying) return undefined;
@@ -94,7 +96,8 @@ function blame(plan: Plan, acting: Change[], mayRemove: boolean): [Change, strin
   const removals = plan.steps.flatMap((step, index) =>
     step.destructive && !mayRemove ? (plan.steps.slice(index).find((each) => each.covers.length > 0) ?? []) : [],
   );
-  const unexplained = !mayRemove && acting.every(({ edited }) => !edited) && plan.steps.some((step) => step.destructive);
+  const unexplained =
+    !mayRemove && acting.every(({ edited }) => !edited) && plan.steps.some((step) => step.destructive);
   const blamed = acting.flatMap((change): [Change, string][] => {
     const refusal = refusals.find(({ path }) => overlaps(path, change.path));
     if (change.edited) return [];
@@ -110,7 +113,11 @@ export function assess({ kind, shape }: Site, situation: Situation): Assessment 
   const { applied, warnings } = appliedSince(shape, incarnation, desired, sight?.spec ?? incarnation.applied);
   const all = diff(shape, { desired, applied, observed: sight?.spec ?? applied });
   const ignoredPaths = policy.ignore.map((text) => parsePath(text) ?? ['']);
-  const ignored = all.filter(({ path }) => ignoredPaths.some((each) => startsWith(path, each)));
+  const ignored = all.filter(
+    ({ path }) =>
+      ignoredPaths.some((each) => startsWith(path, each)) &&
+      !incarnation.outstanding?.some((each) => overlaps(each, path)),
+  );
   const changes = all.filter((change) => !ignored.includes(change));
 
   const withheld = new Map<Change, string>();
@@ -141,9 +148,19 @@ export function assess({ kind, shape }: Site, situation: Situation): Assessment 
       replacing,
       refusals: replacing.length > 0 ? [] : [...refused, ...(planning ? refusalsOf(plan, acting) : [])],
       plan,
-      warnings: [...warnings, ...ignored.filter(({ edited }) => edited).map(({ path }) => `${formatPath(path)}: the edit is not applied, since policy.ignore names it.`)],
+      warnings: [
+        ...warnings,
+        ...ignored
+          .filter(({ edited }) => edited)
+          .map(({ path }) => `${formatPath(path)}: the edit is not applied, since policy.ignore names it.`),
+      ],
       effective,
-      standing: withSide(shape, desired, all.filter(({ mode }) => mode !== 'local'), 'from'),
+      standing: withSide(
+        shape,
+        desired,
+        all.filter(({ mode }) => mode !== 'local'),
+        'from',
+      ),
       applied,
       settled: withValuesOf(shape, desired, valuePaths(left), applied),
     };

@@ -16,14 +16,20 @@ function waitAfter(services: Services, doublings: number): number {
 /** The fields not to mend just now, with the reason. */
 export function backedOff(services: Services, { mends }: Resource): Record<string, string> {
   const reasonOf = ({ times, notBefore, error }: Mend): string => {
-    const cause = error ? `The last correction failed (${error})` : `Something has changed it back after ${times} corrections`;
+    const cause = error
+      ? `The last correction failed (${error})`
+      : `Something has changed it back after ${times} corrections`;
     return `${cause}, so Drover is backing off until ${iso(notBefore)}.`;
   };
-  return Object.fromEntries(mends.filter(({ notBefore }) => services.now() < notBefore).map((mend) => [mend.path, reasonOf(mend)]));
+  return Object.fromEntries(
+    mends.filter(({ notBefore }) => services.now() < notBefore).map((mend) => [mend.path, reasonOf(mend)]),
+  );
 }
 
 export function noteMending(services: Services, resource: Resource, paths: string[]): void {
-  const recent = resource.mends.filter(({ notBefore }) => services.now() < notBefore + span(services, FORGOTTEN_AFTER_SECONDS));
+  const recent = resource.mends.filter(
+    ({ notBefore }) => services.now() < notBefore + span(services, FORGOTTEN_AFTER_SECONDS),
+  );
   const started = paths.map((path) => {
     const times = (recent.find((mend) => mend.path === path)?.times ?? 0) + 1;
     return { path, times, notBefore: waitAfter(services, times - FREE_MENDS) };

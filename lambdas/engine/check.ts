@@ -58,6 +58,8 @@ async function checkOne(services: Services, name: string, forced: boolean): Prom
 /** One resource's failure does not keep the others from being checked. */
 export async function check(services: Services, { names, forced = false }: CheckRequest): Promise<void> {
   const results = await Promise.allSettled(names.map((name) => checkOne(services, name, forced)));
-  const failures = results.flatMap((result, index) => (result.status === 'rejected' ? [`${names[index]}: ${result.reason}`] : []));
+  const failures = results.flatMap((result, index) =>
+    result.status === 'rejected' ? [`${names[index]}: ${result.reason}`] : [],
+  );
   if (failures.length > 0) throw new Error(`Could not check ${failures.join('; ')}`);
 }

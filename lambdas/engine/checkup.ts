@@ -66,8 +66,15 @@ export class Checkup {
   /** Unless something stands in the way, in which case the resource says what. */
   async #begin(occasion: Omit<Occasion, 'requested_by'>, mandate: Mandate, obstacle?: string): Promise<void> {
     const reason = obstacle ?? (await this.#whyNoWrite());
-    if (reason) this.#resource.notice = `The ${occasion.cause === 'schedule' ? 'scheduled change' : occasion.cause} is due. ${reason}`;
-    else beginOperation(this.#services, this.#resource, { ...occasion, requested_by: `drover:${occasion.cause}` }, mandate);
+    if (reason)
+      this.#resource.notice = `The ${occasion.cause === 'schedule' ? 'scheduled change' : occasion.cause} is due. ${reason}`;
+    else
+      beginOperation(
+        this.#services,
+        this.#resource,
+        { ...occasion, requested_by: `drover:${occasion.cause}` },
+        mandate,
+      );
   }
 
   #budget(stage: 'create' | 'update' | 'delete'): number {
@@ -88,7 +95,8 @@ export class Checkup {
     const resource = this.#resource;
     const { protect, paused } = resource.manifest.policy;
     const expiry = expiryOf(services, resource);
-    if (expiry === undefined || paused || services.now() < expiry - span(services, EXPIRY_WARNING_SECONDS)) return false;
+    if (expiry === undefined || paused || services.now() < expiry - span(services, EXPIRY_WARNING_SECONDS))
+      return false;
     const due = services.now() >= expiry;
     if (protect) {
       if (due) resource.notice = `It was to expire at ${iso(expiry)}, but policy.protect blocks that.`;
@@ -104,7 +112,11 @@ export class Checkup {
 
   async #expire(): Promise<void> {
     const obstacle = await whyDependedOn(this.#services, this.#resource, 'all');
-    await this.#begin({ type: 'delete', cause: 'expiry' }, { goal: 'delete', budgetSeconds: this.#budget('delete') }, obstacle);
+    await this.#begin(
+      { type: 'delete', cause: 'expiry' },
+      { goal: 'delete', budgetSeconds: this.#budget('delete') },
+      obstacle,
+    );
   }
 
   async #followSchedule(parents: Parents, sight: Sight | undefined): Promise<void> {
@@ -145,8 +157,15 @@ export class Checkup {
     const reason = mendable ? ((await this.#whyNoMending()) ?? refusals[0]?.message) : undefined;
     recordDrift(services, resource, differencesOf(assessment, reason));
     if (!mendable || reason) return;
-    noteMending(services, resource, acting.map(({ path }) => formatPath(path)));
-    await this.#begin({ type: 'update', cause: 'drift' }, { goal: 'converge', leave, budgetSeconds: this.#budget('update') });
+    noteMending(
+      services,
+      resource,
+      acting.map(({ path }) => formatPath(path)),
+    );
+    await this.#begin(
+      { type: 'update', cause: 'drift' },
+      { goal: 'converge', leave, budgetSeconds: this.#budget('update') },
+    );
   }
 
   async #rebuild(): Promise<void> {
@@ -159,6 +178,9 @@ export class Checkup {
     recordDrift(services, resource, [vanished(reason)]);
     if (reason) return;
     noteMending(services, resource, [WHOLE_OBJECT]);
-    await this.#begin({ type: 'create', cause: 'drift' }, { goal: 'converge', rebuilds: true, budgetSeconds: this.#budget('create') });
+    await this.#begin(
+      { type: 'create', cause: 'drift' },
+      { goal: 'converge', rebuilds: true, budgetSeconds: this.#budget('create') },
+    );
   }
 }

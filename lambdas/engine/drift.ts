@@ -40,7 +40,8 @@ export function differencesOf({ changes, withheld }: Assessment, reasonForRest?:
 
 function duplicatesOf({ strays }: Resource): Difference[] {
   const found = strays.flatMap((stray) => stray.found);
-  const reason = 'A create landed after Drover had given up on it. Delete this object, or import it under another name.';
+  const reason =
+    'A create landed after Drover had given up on it. Delete this object, or import it under another name.';
   return found.length > 0 ? [{ path: DUPLICATES, declared: null, found, reason }] : [];
 }
 
@@ -48,19 +49,25 @@ function duplicatesOf({ strays }: Resource): Difference[] {
 export function recordDrift(services: Services, resource: Resource, differences?: Difference[]): void {
   const before = new Map(resource.drift.map(({ path, since }) => [path, since]));
   const fields = differences ?? resource.drift.filter(({ path }) => path !== DUPLICATES);
-  resource.drift = [...fields.slice(0, MOST_ENTRIES), ...duplicatesOf(resource)].map(({ path, declared, found, reason }) => ({
-    path,
-    declared,
-    found,
-    since: before.get(path) ?? iso(services.now()),
-    reason,
-  }));
+  resource.drift = [...fields.slice(0, MOST_ENTRIES), ...duplicatesOf(resource)].map(
+    ({ path, declared, found, reason }) => ({
+      path,
+      declared,
+      found,
+      since: before.get(path) ?? iso(services.now()),
+      reason,
+    }),
+  );
   const after = resource.drift.map(({ path }) => path);
   const found = after.filter((path) => !before.has(path));
   const mended = [...before.keys()].filter((path) => !after.includes(path));
   const { name } = resource;
-  if (found.length > 0) announce(services, resource, 'Drift Found', { message: `${name} has drifted: ${listOf(found)}.`, paths: found });
+  if (found.length > 0)
+    announce(services, resource, 'Drift Found', { message: `${name} has drifted: ${listOf(found)}.`, paths: found });
   if (mended.length > 0) {
-    announce(services, resource, 'Drift Mended', { message: `${name} is as declared again: ${listOf(mended)}.`, paths: mended });
+    announce(services, resource, 'Drift Mended', {
+      message: `${name} is as declared again: ${listOf(mended)}.`,
+      paths: mended,
+    });
   }
 }

@@ -76,7 +76,8 @@ export async function dependantsOf(services: Services, parent: Resource, which: 
   for (const { name, uid, generation, since } of parent.dependants) {
     const child = (await readResource(services, name))?.value;
     const stillBeingStored =
-      (child?.uid !== uid || child.generation < generation) && services.now() < since + FUNCTION_TIMEOUT_SECONDS.api * 1000;
+      (child?.uid !== uid || child.generation < generation) &&
+      services.now() < since + FUNCTION_TIMEOUT_SECONDS.api * 1000;
     const refers = child && !child.removed && child.parents.includes(parent.name);
     const stands = child?.incarnation !== undefined || child?.lock?.planned !== undefined;
     if (which === 'all' ? refers || stillBeingStored : refers && stands) names.push(name);

@@ -11,7 +11,11 @@ const tableIdentity = (services: Services): Promise<string> =>
 
 /** A restored table holds old desired state, which could shrink or delete, so it starts out on hold. */
 export async function allHolds(services: Services): Promise<HoldView[]> {
-  const [holds, plane, identity] = await Promise.all([readHolds(services), readPlane(services), tableIdentity(services)]);
+  const [holds, plane, identity] = await Promise.all([
+    readHolds(services),
+    readPlane(services),
+    tableIdentity(services),
+  ]);
   if (plane.table === identity) return holds;
   const reason = 'The table was restored from a backup. Review the plans, then run "drover release --all".';
   return [{ scope: 'all', reason, held_by: 'drover', since: iso(services.now()) }, ...holds];

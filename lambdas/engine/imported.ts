@@ -8,7 +8,9 @@ import { listOf } from './text.ts';
 function wasNeverDeclared(shape: Shape, desired: Block, { path }: Change): boolean {
   if (valueAt(shape, desired, path) !== undefined) return false;
   const holder = shapeAt(shape, path.slice(0, -1));
-  return holder?.type === 'block' || holder?.rule.open === true || valueAt(shape, desired, path.slice(0, -1)) === undefined;
+  return (
+    holder?.type === 'block' || holder?.rule.open === true || valueAt(shape, desired, path.slice(0, -1)) === undefined
+  );
 }
 
 /** What counts as applied to an object that Drover did not build, and so cannot know all about. */
@@ -23,7 +25,8 @@ export function appliedSince(
   const bare = imported === 'bare';
   const left = changes.filter((change) => bare && wasNeverDeclared(shape, desired, change));
   const assumed = changes.filter(
-    (change) => !change.read && !left.includes(change) && (bare || (change.from === undefined && change.mode !== 'in-place')),
+    (change) =>
+      !change.read && !left.includes(change) && (bare || (change.from === undefined && change.mode !== 'in-place')),
   );
   const warn = (these: Change[], text: string): string[] =>
     these.length > 0 ? [`${text}: ${listOf(these.map(({ path }) => formatPath(path)))}.`] : [];

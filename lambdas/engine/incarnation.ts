@@ -7,9 +7,20 @@ import type { Sight, Site } from './site.ts';
 export const WATCH_SECONDS = 86_400;
 const MOST_OBSERVED_BYTES = 131_072;
 
-export function newIncarnation(services: Services, { kind }: Site, { plane, name }: Resource, desired: Block): Incarnation {
+export function newIncarnation(
+  services: Services,
+  { kind }: Site,
+  { plane, name }: Resource,
+  desired: Block,
+): Incarnation {
   const id = services.hex(32);
-  return { id, owner: `${plane}.${name}.${id.slice(0, 12)}`, scope: kind.scopeOf?.(desired), applied: {}, requested: desired };
+  return {
+    id,
+    owner: `${plane}.${name}.${id.slice(0, 12)}`,
+    scope: kind.scopeOf?.(desired),
+    applied: {},
+    requested: desired,
+  };
 }
 
 /** The resource that an ownership tag names, if this control plane made the tag. */
@@ -35,7 +46,15 @@ function watchIfDoubted(services: Services, resource: Resource): void {
   if (!incarnation?.doubted || !incarnation.owner) return;
   const { kind, account, region } = manifest;
   const { owner, scope } = incarnation;
-  strays.push({ kind, account, region, owner, scope, until: services.now() + span(services, WATCH_SECONDS), found: [] });
+  strays.push({
+    kind,
+    account,
+    region,
+    owner,
+    scope,
+    until: services.now() + span(services, WATCH_SECONDS),
+    found: [],
+  });
   incarnation.doubted = undefined;
 }
 

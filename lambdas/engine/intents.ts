@@ -37,7 +37,9 @@ async function byValues({ shows, observe }: PollContext<unknown, unknown, unknow
   if (!health) return { state: 'failed', reason: 'The object no longer exists.' };
   if (await shows()) return { state: 'done' };
   if (health.state === 'ready') return { state: 'absent' };
-  return health.state === 'busy' ? { state: 'pending', note: health.reason } : { state: 'failed', reason: health.reason };
+  return health.state === 'busy'
+    ? { state: 'pending', note: health.reason }
+    : { state: 'failed', reason: health.reason };
 }
 
 function judgeAbsence(services: Services, kind: Kind, intent: Intent, readAt: number): Standing {
@@ -45,7 +47,10 @@ function judgeAbsence(services: Services, kind: Kind, intent: Intent, readAt: nu
   const mayResend = !accepted || stepNamed(kind, intent.step).repeatable;
   const seconds = mayResend ? windowOf(kind, intent) : PATIENCE_SECONDS;
   if (readAt <= quietSince(intent) + span(services, seconds)) {
-    return { state: 'pending', note: accepted ? undefined : `No answer came to ${intent.action}. Watching for its effect.` };
+    return {
+      state: 'pending',
+      note: accepted ? undefined : `No answer came to ${intent.action}. Watching for its effect.`,
+    };
   }
   if (mayResend) return { state: 'lapsed' };
   return { state: 'failed', reason: `The cloud accepted ${intent.action}, but an hour later there was no sign of it.` };
@@ -57,7 +62,12 @@ async function scrubbed(site: Site, progress: Exclude<Progress, { state: 'absent
 }
 
 /** Asks the cloud what has become of the open write. */
-export async function inspectIntent(services: Services, site: Site, resource: Resource, intent: Intent): Promise<Inspection> {
+export async function inspectIntent(
+  services: Services,
+  site: Site,
+  resource: Resource,
+  intent: Intent,
+): Promise<Inspection> {
   // Taken first: a read that began inside the window proves nothing, however late it ends.
   const readAt = services.now();
   const target = await locate(site, resource.incarnation);
@@ -79,12 +89,17 @@ export async function inspectIntent(services: Services, site: Site, resource: Re
     reading = undefined;
     return step.poll ? step.poll(context, intent.input) : byValues(context);
   });
-  const standing = progress.state === 'absent' ? judgeAbsence(services, site.kind, intent, readAt) : await scrubbed(site, progress);
+  const standing =
+    progress.state === 'absent' ? judgeAbsence(services, site.kind, intent, readAt) : await scrubbed(site, progress);
   return { standing, target, sight: await reading?.catch(() => undefined) };
 }
 
 /** Stores what the inspection found, and closes the intent if that settles it. */
-export function recordInspection(services: Services, resource: Resource, { standing, target, sight }: Inspection): void {
+export function recordInspection(
+  services: Services,
+  resource: Resource,
+  { standing, target, sight }: Inspection,
+): void {
   const { intent, incarnation, lock } = resource;
   if (!intent || !incarnation) return;
   if (target) bind(services, resource, target);
@@ -94,6 +109,7 @@ export function recordInspection(services: Services, resource: Resource, { stand
   const now = services.now();
   resource.intent = undefined;
   if (intent.role === 'create' && !incarnation.externalId) incarnation.doubted = true;
+  if (intent.role === 'delete') incarnation.deleting = true;
   if (standing.state === 'failed') noteEnd(lock, now, failureOfStep(intent, standing.reason));
   if (standing.state === 'done') {
     incarnation.applied = intent.applied;

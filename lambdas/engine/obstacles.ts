@@ -8,7 +8,8 @@ import type { Services } from './services.ts';
 import type { Site } from './site.ts';
 import { listOf } from './text.ts';
 
-export const noSuchSecret = (name: string): string => `there is no secret called ${name}; run "drover secret set ${name}"`;
+export const noSuchSecret = (name: string): string =>
+  `there is no secret called ${name}; run "drover secret set ${name}"`;
 
 export const protectedBy = (name: string): string => `${name} is protected. Apply it with policy.protect: false first.`;
 
@@ -20,11 +21,18 @@ export function whyReadOnly({ account }: Site): string | undefined {
 export async function flawsOfSpec(site: Site, desired: Block): Promise<Problem[]> {
   const values = await site.secretsOf(desired);
   const missing = usesOf(site.shape, desired, 'secret').filter(({ name }) => !values.has(name));
-  return [...site.kind.createRules(desired), ...missing.map(({ path, name }) => ({ path, message: noSuchSecret(name) }))];
+  return [
+    ...site.kind.createRules(desired),
+    ...missing.map(({ path, name }) => ({ path, message: noSuchSecret(name) })),
+  ];
 }
 
 /** Why building this spec could not succeed. Nothing is deleted for such a rebuild. */
-export async function obstaclesToBuilding(site: Site, desired: Block, replacing: Target | undefined): Promise<Problem[]> {
+export async function obstaclesToBuilding(
+  site: Site,
+  desired: Block,
+  replacing: Target | undefined,
+): Promise<Problem[]> {
   const flaws = await flawsOfSpec(site, desired);
   const { kind } = site;
   if (flaws.length > 0 || !kind.preflight || usesOf(site.shape, desired, 'ref').length > 0) return flaws;
@@ -32,16 +40,27 @@ export async function obstaclesToBuilding(site: Site, desired: Block, replacing:
   return Promise.all(problems.map(async ({ path, message }) => ({ path, message: await site.scrub(message) })));
 }
 
-export async function whyDependedOn(services: Services, resource: Resource, which: 'all' | 'standing'): Promise<string | undefined> {
+export async function whyDependedOn(
+  services: Services,
+  resource: Resource,
+  which: 'all' | 'standing',
+): Promise<string | undefined> {
   const names = await dependantsOf(services, resource, which);
   const remedy = which === 'all' ? 'Delete' : 'Delete or put to sleep';
   return names.length > 0 ? `${resource.name} has dependants. ${remedy} ${listOf(names)} first.` : undefined;
 }
 
 /** Why the object may not be deleted in order to be built again, now or after a sleep. */
-export async function whyNotRebuilt(services: Services, site: Site, resource: Resource, standing: Block): Promise<string | undefined> {
+export async function whyNotRebuilt(
+  services: Services,
+  site: Site,
+  resource: Resource,
+  standing: Block,
+): Promise<string | undefined> {
   const { name, manifest } = resource;
   if (manifest.policy.protect) return protectedBy(name);
   const reason = whyNotDisposable(site.kind, { policy: manifest.policy, spec: standing });
-  return reason ? `${name} cannot be deleted and built again: ${reason}` : whyDependedOn(services, resource, 'standing');
+  return reason
+    ? `${name} cannot be deleted and built again: ${reason}`
+    : whyDependedOn(services, resource, 'standing');
 }

@@ -64,8 +64,24 @@ export function beginOperation(services: Services, resource: Resource, occasion:
     error: null,
   };
   const deadline = now + span(services, mandate.budgetSeconds);
-  const lock: Lock = { ...mandate, operation, machine: occasion.type, epoch: 1, step: 0, revisedAt: 0, deadline, asOf: now, setbacks: 0, done: [] };
-  const locked = Object.assign(resource, { lock, attempted: aimOf(resource, now).key, failure: undefined, notice: undefined });
+  const lock: Lock = {
+    ...mandate,
+    operation,
+    machine: occasion.type,
+    epoch: 1,
+    step: 0,
+    revisedAt: 0,
+    deadline,
+    asOf: now,
+    setbacks: 0,
+    done: [],
+  };
+  const locked = Object.assign(resource, {
+    lock,
+    attempted: aimOf(resource, now).key,
+    failure: undefined,
+    notice: undefined,
+  });
   operation.execution = services.executions.arnOf(lock.machine, executionName(locked));
   if (resource.intent) noteAttempt(lock, resource.intent, resource.intent.at);
   announceOperation(services, resource, 'Operation Started', operation);
@@ -110,13 +126,20 @@ export function endOperation(services: Services, resource: Locked, { status, err
   const { lock } = resource;
   const now = services.now();
   noteUnfinished(lock, now, 'The operation ended while this step was open. Drover goes on watching for its effect.');
-  const operation: OperationView = { ...lock.operation, status, ended_at: iso(now), message: undefined, error: error ?? null };
+  const operation: OperationView = {
+    ...lock.operation,
+    status,
+    ended_at: iso(now),
+    message: undefined,
+    error: error ?? null,
+  };
   resource.outbox.operations.push(operation);
   announceOperation(services, resource, END_EVENTS[status], operation);
 
   const message = clip(error?.message ?? '');
   // A correction that fails leaves the resource as it was, and is tried again later.
-  const correcting = operation.cause === 'drift' && status === 'failed' && !lock.applying && resource.incarnation?.externalId;
+  const correcting =
+    operation.cause === 'drift' && status === 'failed' && !lock.applying && resource.incarnation?.externalId;
   if (correcting) noteFailedMend(services, resource, clip(message, 300));
   else if (status !== 'succeeded') resource.failure = { message, deleting: isDeleting(resource) };
 
@@ -125,7 +148,13 @@ export function endOperation(services: Services, resource: Locked, { status, err
       resource.expired = manifestDigest(resource);
       announce(services, resource, 'Resource Expired', { message: `${resource.name} has expired and was deleted.` });
     }
-    Object.assign(resource, { removed: true, incarnation: undefined, intent: undefined, observed: undefined, drift: [] });
+    Object.assign(resource, {
+      removed: true,
+      incarnation: undefined,
+      intent: undefined,
+      observed: undefined,
+      drift: [],
+    });
   }
   if (!resource.incarnation) wantClaim(resource, undefined);
   Object.assign(resource, { lock: undefined, lastOperationAt: Math.max(now, resource.lastOperationAt) });

@@ -20,7 +20,10 @@ export async function deliver(services: Services, stored: Stored<Resource>): Pro
   const { operations, events, claims } = resource.outbox;
   const sent: Outbox = { operations: [], events: [], claims: [] };
   try {
-    await Promise.all([...operations.map((each) => archive(services, each)), ...claims.map((id) => releaseClaim(services, id))]);
+    await Promise.all([
+      ...operations.map((each) => archive(services, each)),
+      ...claims.map((id) => releaseClaim(services, id)),
+    ]);
     if (resource.removed) await leaveParents(services, resource);
     Object.assign(sent, { operations, claims });
     if (events.length > 0) await services.publish(events);

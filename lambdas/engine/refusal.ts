@@ -25,4 +25,5 @@ export const settingError = (path: string, message: string): FieldErrorView => (
   message,
 });
 
-export const noSuchResource = (name: string): Refusal => new Refusal('not-found', `There is no resource called ${name}.`);
+export const noSuchResource = (name: string): Refusal =>
+  new Refusal('not-found', `There is no resource called ${name}.`);

@@ -53,7 +53,8 @@ export class Site {
   async call<Result>(work: (client: unknown) => Promise<Result>, writes = false): Promise<Result> {
     const { account } = this;
     const { cloud } = this.kind;
-    if (!account) throw unusable('AccountMissing', `no ${cloud.name} account called ${this.#address.account} is configured`);
+    if (!account)
+      throw unusable('AccountMissing', `no ${cloud.name} account called ${this.#address.account} is configured`);
     const writable = writes && !account.read_only;
     this.#credential = await credentialOf(this.#services, cloud, account);
     for (let mayRetry = true; ; mayRetry = false) {
@@ -70,8 +71,8 @@ export class Site {
     }
   }
 
-  async observe(target: Target): Promise<Sight | undefined> {
-    const observation = await this.call((client) => this.kind.observe(client, target, this.#specs));
+  async observe(target: Target, purpose?: 'delete'): Promise<Sight | undefined> {
+    const observation = await this.call((client) => this.kind.observe(client, target, this.#specs, purpose));
     if (!observation) return undefined;
     const { spec, health, notes = [] } = observation;
     return {
@@ -92,7 +93,9 @@ export class Site {
     const values = new Map<string, string>();
     const loads = usesOf(this.shape, spec, 'secret').map(async ({ name, version }) => {
       if (version === undefined) return;
-      const value = await remember(services, `secret ${name} ${version}`, 3_600_000, () => services.vault.read(name, version));
+      const value = await remember(services, `secret ${name} ${version}`, 3_600_000, () =>
+        services.vault.read(name, version),
+      );
       if (value !== undefined) values.set(name, value);
     });
     await Promise.all(loads);
@@ -101,7 +104,10 @@ export class Site {
 
   async scrub(text: string): Promise<string> {
     const secrets = await Promise.all(this.#specs.map((spec) => this.secretsOf(spec)));
-    return clip(redact(text, [...secrets.flatMap((each) => [...each.values()]), ...secretPartsOf(this.#credential)]), 800);
+    return clip(
+      redact(text, [...secrets.flatMap((each) => [...each.values()]), ...secretPartsOf(this.#credential)]),
+      800,
+    );
   }
 
   /** What nobody foresaw says nothing about whether a write was made. */
@@ -109,7 +115,12 @@ export class Site {
     const failure: CloudFailure =
       thrown instanceof CloudError
         ? thrown.failure
-        : { class: 'unknown', action: `A call to ${this.kind.cloud.name}`, code: 'Unexpected', message: String(thrown) };
+        : {
+            class: 'unknown',
+            action: `A call to ${this.kind.cloud.name}`,
+            code: 'Unexpected',
+            message: String(thrown),
+          };
     return { ...failure, code: clip(failure.code, 100), message: await this.scrub(failure.message) };
   }
 }

@@ -13,7 +13,8 @@ async function unowned(services: Services, resource: Resource, stray: Stray): Pr
   const targets: Target[] = [];
   for (const target of await site.find(stray.owner, stray.scope)) {
     const isOurs = resource.incarnation?.externalId?.toLowerCase() === target.externalId.toLowerCase();
-    if (!isOurs && !(await holderOf(services, claimIdOf(site.kind.cloud.name, target.externalId)))) targets.push(target);
+    if (!isOurs && !(await holderOf(services, claimIdOf(site.kind.cloud.name, target.externalId))))
+      targets.push(target);
   }
   return targets;
 }
@@ -30,7 +31,8 @@ export async function watchStrays(services: Services, resource: Resource): Promi
     const vacant = !resource.incarnation && isDeepStrictEqual(addressOf(stray), addressOf(resource.manifest));
     const taken = vacant ? targets.shift() : undefined;
     const { owner, scope } = stray;
-    if (taken) resource.incarnation = { id: services.hex(32), owner, scope, ...taken, applied: {}, imported: 'declared' };
+    if (taken)
+      resource.incarnation = { id: services.hex(32), owner, scope, ...taken, applied: {}, imported: 'declared' };
     const found = targets.map(({ externalId }) => externalId);
     // One more look after the last has gone, so that a list that lags cannot end the watch.
     const until = taken ? Math.max(stray.until, readAt + span(services, 3600)) : stray.until;

@@ -8,7 +8,9 @@ export function clip(text: string, length = 1000): string {
 }
 
 export function describeProblems(problems: Problem[]): string {
-  return problems.map(({ path, message }) => (path.length > 0 ? `${formatPath(path)}: ${message}` : message)).join('; ');
+  return problems
+    .map(({ path, message }) => (path.length > 0 ? `${formatPath(path)}: ${message}` : message))
+    .join('; ');
 }
 
 export function listOf(words: string[], most = 10): string {
@@ -19,6 +21,8 @@ export function listOf(words: string[], most = 10): string {
 /** Equal for equal values, whatever the order of their keys. */
 export function digest(value: unknown): string {
   const sorted = (_key: string, member: unknown): unknown =>
-    isBlock(member) ? Object.fromEntries(Object.entries(member).sort(([one], [other]) => (one < other ? -1 : 1))) : member;
+    isBlock(member)
+      ? Object.fromEntries(Object.entries(member).sort(([one], [other]) => (one < other ? -1 : 1)))
+      : member;
   return createHash('sha256').update(JSON.stringify(value, sorted)).digest('hex').slice(0, 16);
 }

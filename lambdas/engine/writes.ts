@@ -1,5 +1,5 @@
 import type { DeletePlan, Kind, Plan, PlannedStep, Step } from '../kinds/kind.ts';
-import { type Block, own, startsWith } from '../spec/paths.ts';
+import { type Block, own, type Path, startsWith } from '../spec/paths.ts';
 import type { Write } from '../store/records.ts';
 import { type Assessment, covers, valuePaths, withValuesOf } from './assessment.ts';
 import type { Site } from './site.ts';
@@ -20,11 +20,13 @@ function writeOf(kind: Kind, role: Write['role'], planned: PlannedStep, applied:
   return { role, step, input, fingerprint, action, summary: clip(summary, 300), destructive, paths: [], applied };
 }
 
+export const outstandingAfter = ({ steps }: Plan): Path[] => steps.slice(1).flatMap((step) => step.covers);
+
 /** What the create call cannot carry is left out of `applied`, so that the next plan meets it as an edit. */
-export function createWrite({ kind, shape }: Site, { steps: [first, ...later] }: Plan, desired: Block): Write {
+export function createWrite({ kind, shape }: Site, plan: Plan, desired: Block): Write {
+  const [first] = plan.steps;
   if (!first) throw new Error(`${kind.name} planned no call for a create.`);
-  const outstanding = later.flatMap((step) => step.covers);
-  return writeOf(kind, 'create', first, withValuesOf(shape, desired, outstanding, undefined));
+  return writeOf(kind, 'create', first, withValuesOf(shape, desired, outstandingAfter(plan), undefined));
 }
 
 export function updateWrite({ kind, shape }: Site, { plan, acting, applied, settled }: Assessment): Write | undefined {

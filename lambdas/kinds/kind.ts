@@ -186,9 +186,14 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   /**
    * Undefined only when the cloud confirms that the object is gone; a failed read throws.
    * `declared` holds the desired and applied specs, so that reads nobody needs can be left out.
-   * It is empty for an import without a spec, which reads everything.
+   * It is empty for an import without a spec, which reads everything. `purpose` is set where `planDelete` may follow.
    */
-  observe(client: Client, target: Target, declared: Partly<Spec>[]): Promise<Observation<Spec, Facts> | undefined>;
+  observe(
+    client: Client,
+    target: Target,
+    declared: Partly<Spec>[],
+    purpose?: 'delete',
+  ): Promise<Observation<Spec, Facts> | undefined>;
   /** The id that a create would give, where an id is only a name. It is claimed before the create is sent. */
   idOf?(client: Client, spec: Spec): string;
   /** Where `find` has to look for an object of this spec, if the region does not say. */

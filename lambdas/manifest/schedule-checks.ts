@@ -64,7 +64,9 @@ function typeValues(shape: Shape, { spec, policy }: Manifest, rule: Rule, rulePo
     const field = shapeAt(shape, path);
     const missing = path
       .map((_, depth) => path.slice(0, depth))
-      .find((outer) => shapeAt(shape, outer.slice(0, -1))?.type === 'list' && valueAt(shape, spec, outer) === undefined);
+      .find(
+        (outer) => shapeAt(shape, outer.slice(0, -1))?.type === 'list' && valueAt(shape, spec, outer) === undefined,
+      );
     const ignored = policy.ignore.find((each) => startsWith(path, parsePath(each) ?? ['']));
     const message =
       whyNotAField(shape, text) ??
@@ -109,10 +111,12 @@ function checkVariants(kind: Kind, manifest: Manifest, schedule: Schedule): Find
 function problemsOf(kind: Kind, manifest: Manifest, before: Block | undefined, variant: Block): Problem[] {
   const shape = shapeOf(kind.schema);
   const { findings } = checkSpec(kind, variant, manifest.name, false);
-  if (findings.length > 0) return findings.map(({ pointer, message }) => ({ path: pathOf(shape, variant, pointer), message }));
+  if (findings.length > 0)
+    return findings.map(({ pointer, message }) => ({ path: pathOf(shape, variant, pointer), message }));
   const from = before ?? manifest.spec;
   return diff(shape, { desired: variant, applied: from, observed: from }).flatMap(({ path, mode, reason }) => {
-    if (mode === 'replace') return [{ path, message: 'changing it needs a replacement, which a schedule may not ask for' }];
+    if (mode === 'replace')
+      return [{ path, message: 'changing it needs a replacement, which a schedule may not ask for' }];
     return reason ? [{ path, message: `a schedule cannot make this change: ${reason}` }] : [];
   });
 }

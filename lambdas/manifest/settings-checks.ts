@@ -21,7 +21,8 @@ export function checkSettings(kind: Kind, manifest: Manifest, specIsValid: boole
     const message = whyNotAField(shapeOf(kind.schema), text);
     return message ? [{ pointer: ['policy', 'ignore', index], message }] : [];
   });
-  if (manifest.ttl && manifest.expires_at) findings.push({ pointer: ['ttl'], message: 'give ttl or expires_at, not both' });
+  if (manifest.ttl && manifest.expires_at)
+    findings.push({ pointer: ['ttl'], message: 'give ttl or expires_at, not both' });
   findings.push(...checkSchedule(kind, manifest, specIsValid));
   return specIsValid ? [...findings, ...checkDisposal(kind, manifest)] : findings;
 }
@@ -32,7 +33,8 @@ function checkDisposal(kind: Kind, manifest: Manifest): Finding[] {
   const findings: Finding[] = [];
   if (reason && sleeps) findings.push({ pointer: ['schedule'], message: `cannot put this object to sleep: ${reason}` });
   for (const setting of ['ttl', 'expires_at'] as const) {
-    if (reason && manifest[setting]) findings.push({ pointer: [setting], message: `cannot expire this object: ${reason}` });
+    if (reason && manifest[setting])
+      findings.push({ pointer: [setting], message: `cannot expire this object: ${reason}` });
   }
   for (const { path, message } of sleeps ? kind.createRules(manifest.spec) : []) {
     const pointer = ['spec', ...pointerOf(shapeOf(kind.schema), manifest.spec, path)];

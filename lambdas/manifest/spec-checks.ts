@@ -27,7 +27,10 @@ export function checkAgainst(schema: z.ZodType, given: unknown, resourceName: st
   const findings: Finding[] = [];
   const value = coerce(shape, given, [], findings);
   const { error, data } = schema.safeParse(value);
-  const issues = error?.issues ?? [];
+  const all = error?.issues ?? [];
+  // A value of the wrong type also fails the checks of length, which would only mislead.
+  const mistyped = new Set(all.filter(({ code }) => code === 'invalid_type').map(({ path }) => JSON.stringify(path)));
+  const issues = all.filter(({ code, path }) => code === 'invalid_type' || !mistyped.has(JSON.stringify(path)));
   for (const issue of issues) {
     const pointer = issue.path.map((segment) => (typeof segment === 'number' ? segment : String(segment)));
     const words = pointer.filter((segment) => typeof segment === 'string').slice(-2);

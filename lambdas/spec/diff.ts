@@ -134,6 +134,11 @@ function compareValue(shape: Shape, versions: Versions, place: Place): Change[] 
   if (sameValue(shape, desired, observed)) return [];
   const change = { ...wholeChange(shape, versions, place), edited: !sameValue(shape, desired, applied) };
   const { autoscaled } = shape.rule;
+  if (autoscaled && desired === undefined) {
+    return [
+      { ...change, from: applied, read: false, mode: 'local', reason: 'the number is left to the cloud from now on' },
+    ];
+  }
   if (autoscaled?.when(place.parent)) {
     if (!change.edited) return [];
     if (autoscaled.edits === 'applied-once') return [change];

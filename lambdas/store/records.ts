@@ -17,6 +17,8 @@ export interface Incarnation {
   applied: Block;
   /** What the create call asked for. A resend must ask for the same, or the token would not match. */
   requested?: Block;
+  /** What the create call could not carry. It is still part of the create, so `policy.ignore` does not hide it. */
+  outstanding?: Path[];
   /** A create was sent whose outcome was never learnt. */
   doubted?: true;
   /** Drover sent a delete, so finding it gone is no surprise. */

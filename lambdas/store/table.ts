@@ -73,7 +73,9 @@ export function toItem(store: Store, key: Key, value: unknown): Item {
 
 export function fromItem<Value>({ pk, sk, format, rev, data }: Item): Stored<Value> {
   if (format !== FORMAT) {
-    throw new Error(`The item ${pk} ${sk} has format ${format}, which a newer Drover wrote. Deploy that version again.`);
+    throw new Error(
+      `The item ${pk} ${sk} has format ${format}, which a newer Drover wrote. Deploy that version again.`,
+    );
   }
   return { rev, value: JSON.parse(typeof data === 'string' ? data : brotliDecompressSync(data).toString()) };
 }

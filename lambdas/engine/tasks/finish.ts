@@ -45,7 +45,12 @@ export const finish: Task = async (services, turn) => {
   if (stored) await deliver(services, stored);
   if (verdict) {
     const { status, error } = verdict;
-    services.log.info('An operation ended', { resource: turn.name, operation: turn.operation, status, error: error?.message });
+    services.log.info('An operation ended', {
+      resource: turn.name,
+      operation: turn.operation,
+      status,
+      error: error?.message,
+    });
   }
   const next = nextTurn(turn, resource);
   return verdict?.status === 'failed' ? { ...next, next: 'fail' } : next;

@@ -12,7 +12,8 @@ import { type Run, type Task, task } from './run.ts';
 /** Makes no cloud call. It only waits for a write in flight, whose reply may name what is being kept. */
 function forget(run: Run): Promise<Turn> {
   const { intent, incarnation, strays } = run.resource;
-  if (intent && run.services.now() < quietSince(intent)) return run.proceed(5, `Waiting for the reply to ${intent.action}.`);
+  if (intent && run.services.now() < quietSince(intent))
+    return run.proceed(5, `Waiting for the reply to ${intent.action}.`);
   const id = incarnation && (incarnation.externalId ?? `any object tagged ${OWNER_TAG}=${incarnation.owner}`);
   run.change((resource) => {
     noteKept(resource.lock, [...(id ? [id] : []), ...strays.flatMap(({ found }) => found)]);

@@ -1,6 +1,5 @@
 import type { Turn } from '../../contract/deployment.ts';
-import type { Block } from '../../spec/paths.ts';
-import { formatPath } from '../../spec/paths.ts';
+import { type Block, formatPath } from '../../spec/paths.ts';
 import type { Incarnation, Planned } from '../../store/records.ts';
 import { type Aim, aimOf } from '../aim.ts';
 import { type Assessment, assess } from '../assessment.ts';
@@ -15,7 +14,7 @@ import { BUSY_SECONDS, spread } from '../pacing.ts';
 import { span } from '../services.ts';
 import type { Sight, Site } from '../site.ts';
 import { describeProblems, listOf } from '../text.ts';
-import { createWrite, deleteWrite, stepNamed, updateWrite } from '../writes.ts';
+import { createWrite, deleteWrite, outstandingAfter, stepNamed, updateWrite } from '../writes.ts';
 import { claim } from './claim.ts';
 import type { Run } from './run.ts';
 
@@ -51,7 +50,8 @@ export class Planner {
       const error = { message: `${target.externalId} belongs to the resource ${rival}, and was left alone.` };
       return run.conclude({ status: 'failed', error, removes: neverHeld ? true : undefined });
     }
-    const sight = await this.#site.observe(target);
+    const mayDelete = !this.#wantsObject || run.lock.consent !== undefined;
+    const sight = await this.#site.observe(target, mayDelete ? 'delete' : undefined);
     run.change((resource) => recordSight(resource, sight));
     const { incarnation } = run.resource;
     return sight && incarnation ? this.#withObject(desired, incarnation, sight) : this.#withoutObject();
@@ -110,7 +110,11 @@ export class Planner {
     const plan = this.#site.kind.planCreate(desired);
     if (plan.refusals?.length) return this.#run.fail(describeProblems(plan.refusals));
     const write = createWrite(this.#site, plan, desired);
-    return this.#offer({ write, desired, incarnation: { ...incarnation, applied: write.applied } });
+    return this.#offer({
+      write,
+      desired,
+      incarnation: { ...incarnation, applied: write.applied, outstanding: outstandingAfter(plan) },
+    });
   }
 
   async #withObject(desired: Block, incarnation: Incarnation, sight: Sight): Promise<Turn> {
@@ -131,7 +135,10 @@ export class Planner {
     if (!this.#wantsObject) return this.#makeWay(assessment, incarnation, sight);
     if (health.state === 'ready' && assessment.replacing.length === 0) return this.#update(assessment);
     if (consented) return this.#makeWay(assessment, incarnation, sight);
-    const cause = health.state === 'ready' ? `${listOf(assessment.replacing.map(({ path }) => formatPath(path)))} cannot change in place.` : health.reason;
+    const cause =
+      health.state === 'ready'
+        ? `${listOf(assessment.replacing.map(({ path }) => formatPath(path)))} cannot change in place.`
+        : health.reason;
     return run.fail(`${cause} Apply with --replace ${run.resource.name} to delete the object and build it again.`);
   }
 
@@ -142,7 +149,9 @@ export class Planner {
     if (plan.wait) return this.#wait(plan.wait);
     const write = updateWrite(this.#site, assessment);
     if (write) return this.#offer({ write, desired: effective });
-    run.change(({ incarnation }) => Object.assign(incarnation ?? {}, { applied: settled }));
+    run.change(({ incarnation }) =>
+      Object.assign(incarnation ?? {}, { applied: settled, outstanding: undefined, deleting: undefined }),
+    );
     return this.#arrive(differencesOf(assessment), ![...withheld.keys()].some(({ edited }) => edited));
   }
 
@@ -156,7 +165,8 @@ export class Planner {
     const pins = await currentPins(run.services, run.resource);
     const rebuild = desiredOf(this.#site.shape, { ...run.resource, pins }, this.#aim, this.#parents);
     const problems = await obstaclesToBuilding(this.#site.declare(rebuild), rebuild, targetOf(incarnation));
-    if (problems.length > 0) return run.fail(`Nothing was deleted, since a rebuild would fail: ${describeProblems(problems)}`);
+    if (problems.length > 0)
+      return run.fail(`Nothing was deleted, since a rebuild would fail: ${describeProblems(problems)}`);
     return this.#tearDown(standing, incarnation, sight);
   }
 
@@ -172,17 +182,22 @@ export class Planner {
     const { services, lock } = run;
     const { write } = planned;
     const { kind } = this.#site;
-    const consented = write.role === 'delete' && lock.consent !== undefined && lock.consent === run.resource.incarnation?.id;
+    const consented =
+      write.role === 'delete' && lock.consent !== undefined && lock.consent === run.resource.incarnation?.id;
     const earlier = lock.done.filter(({ fingerprint }) => fingerprint === write.fingerprint);
     const last = earlier.at(-1);
     if (last && this.#readAt <= last.at + span(services, windowOf(kind, write))) {
       return this.#wait(`Waiting for the effect of ${write.action} to show.`);
     }
     if (earlier.length >= (stepNamed(kind, write.step).repeatable ? MOST_REPEATS : 1)) {
-      return run.fail(`The cloud took ${write.action} (${write.summary}), but the change did not last. It was not sent again.`);
+      return run.fail(
+        `The cloud took ${write.action} (${write.summary}), but the change did not last. It was not sent again.`,
+      );
     }
     if (write.destructive && !consented && lock.approved?.includes(write.fingerprint) === false) {
-      return run.fail(`Stopped before a destructive step that the reviewed plan did not list: ${write.summary} Plan and apply again.`);
+      return run.fail(
+        `Stopped before a destructive step that the reviewed plan did not list: ${write.summary} Plan and apply again.`,
+      );
     }
     run.change((resource) => {
       resource.lock.planned = { ...planned, readAt: this.#readAt };

@@ -30,9 +30,13 @@ async function follow(run: Run, site: Site, intent: Intent, inspection: Inspecti
     case 'pending':
       return keepWaiting(run, pollSeconds(services, site.kind, intent), standing.note);
     case 'blocked':
-      return lock.cancelledBy && run.stop ? run.conclude(run.stop) : keepWaiting(run, spread(services, PATIENT_SECONDS), standing.note);
+      return lock.cancelledBy && run.stop
+        ? run.conclude(run.stop)
+        : keepWaiting(run, spread(services, PATIENT_SECONDS), standing.note);
     case 'failed':
-      return isCurrent(run.resource, intent) ? run.conclude({ status: 'failed', error: failureOfStep(intent, standing.reason) }) : run.proceed();
+      return isCurrent(run.resource, intent)
+        ? run.conclude({ status: 'failed', error: failureOfStep(intent, standing.reason) })
+        : run.proceed();
     default:
       return run.proceed();
   }

@@ -23,7 +23,13 @@ const PLAN_KEPT_MS = 60_000;
 function storeIntent(run: Run, { write, incarnation }: Planned): Intent {
   const { services, lock } = run;
   const at = services.now();
-  const intent: Intent = { ...write, id: services.hex(16), operation: lock.operation.id, generation: run.resource.generation, at };
+  const intent: Intent = {
+    ...write,
+    id: services.hex(16),
+    operation: lock.operation.id,
+    generation: run.resource.generation,
+    at,
+  };
   run.change((resource) => {
     resource.intent = intent;
     resource.incarnation = incarnation ?? resource.incarnation;
@@ -34,17 +40,30 @@ function storeIntent(run: Run, { write, incarnation }: Planned): Intent {
   return intent;
 }
 
-async function attempt(site: Site, { incarnation }: Resource, { write, desired }: Planned, secrets: Map<string, string>): Promise<Receipt | CloudError> {
+async function attempt(
+  site: Site,
+  { incarnation }: Resource,
+  { write, desired }: Planned,
+  secrets: Map<string, string>,
+): Promise<Receipt | CloudError> {
   const reveal = (value: string | SecretRef): string => {
     if (typeof value === 'string') return value;
     const text = secrets.get(value.secret);
     if (text !== undefined) return text;
-    throw new CloudError({ class: 'refused', action: write.action, code: 'SecretMissing', message: noSuchSecret(value.secret) });
+    throw new CloudError({
+      class: 'refused',
+      action: write.action,
+      code: 'SecretMissing',
+      message: noSuchSecret(value.secret),
+    });
   };
   const target = targetOf(incarnation) ?? { externalId: '' };
   const context = { desired, target, owner: incarnation?.owner, token: incarnation?.id ?? '', reveal };
   try {
-    return await site.call((client) => stepNamed(site.kind, write.step).send({ ...context, client }, write.input), true);
+    return await site.call(
+      (client) => stepNamed(site.kind, write.step).send({ ...context, client }, write.input),
+      true,
+    );
   } catch (error) {
     if (error instanceof CloudError) return error;
     throw error;
@@ -53,7 +72,7 @@ async function attempt(site: Site, { incarnation }: Resource, { write, desired }
 
 /** Conditional on the intent and not on the lock: the outcome is true whoever drives the resource by now. */
 function recordOutcome(services: Services, resource: Resource, id: string, result: Receipt | CloudError): void {
-  const { intent, lock, incarnation } = resource;
+  const { intent, lock } = resource;
   if (intent?.id !== id) return;
   if (lock) interrupt(lock);
   const failure = result instanceof CloudError ? result : undefined;
@@ -64,7 +83,6 @@ function recordOutcome(services: Services, resource: Resource, id: string, resul
   if (!failure || failure.failure.class === 'unknown') {
     intent.outcome = { at: services.now(), receipt };
     if (intent.role === 'create') bind(services, resource, receipt ?? {});
-    if (intent.role === 'delete' && incarnation) incarnation.deleting = true;
     return;
   }
   const final = failure.failure.class === 'refused' || failure.failure.class === 'auth';
@@ -96,12 +114,16 @@ export const send: Task = task('send', async (run, turn) => {
   const intent = storeIntent(run, planned);
   await run.save();
   const result = await attempt(site, run.resource, planned, secrets);
-  const stored = await updateResource(services, run.stored, (resource) => recordOutcome(services, resource, intent.id, result));
+  const stored = await updateResource(services, run.stored, (resource) =>
+    recordOutcome(services, resource, intent.id, result),
+  );
 
   const failure = result instanceof CloudError ? result.failure : undefined;
   const outcome = failure ? `${failure.class}: ${failure.code}` : 'accepted';
   services.log.info('Sent a write', { resource: turn.name, operation: turn.operation, action: intent.action, outcome });
   const rejected = failure && failure.class !== 'unknown';
-  const seconds = rejected ? retrySeconds(services, run.lock.setbacks, failure) : pollSeconds(services, site.kind, intent);
+  const seconds = rejected
+    ? retrySeconds(services, run.lock.setbacks, failure)
+    : pollSeconds(services, site.kind, intent);
   return nextTurn(turn, stored?.value, seconds);
 });

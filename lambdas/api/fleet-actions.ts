@@ -1,0 +1,76 @@
+import type { Account } from '../clouds/accounts.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { ROUTES } from '../contract/routes.ts';
+import { allHolds, release } from '../engine/holds.ts';
+import { noSuchResource, Refusal } from '../engine/refusal.ts';
+import { deleteSecret, listSecrets, putSecret } from '../engine/requests/secrets.ts';
+import { diagnose, discover } from '../engine/requests/survey.ts';
+import { iso } from '../engine/services.ts';
+import { type HoldScope, writeHold } from '../store/plane.ts';
+import { readLiving } from '../store/resources.ts';
+import type { Actions, ApiRequest, Reply } from './action.ts';
+import { parseJson, refuseIfLarger } from './input.ts';
+
+type Request = Omit<ApiRequest, 'query'>;
+
+function accountOf({ services, path }: Request): Account {
+  const account = services.accounts.find(
+    ({ name, cloud }) => name === path.name && (!path.cloud || cloud === path.cloud),
+  );
+  if (!account) throw new Refusal('not-found', `No such account is configured: ${path.name}.`);
+  return account;
+}
+
+async function hold({ services, caller, body }: Request, scope: HoldScope): Promise<Reply<'holdAll'>> {
+  const { reason } = parseJson(ROUTES.holdAll.body, body);
+  const view = { ...scope, reason, held_by: caller.name, since: iso(services.now()) };
+  await writeHold(services, view);
+  return { status: 200, body: view };
+}
+
+async function lift({ services }: Request, scope: HoldScope): Promise<Reply<'releaseAll'>> {
+  return { status: 200, body: { released: await release(services, scope) } };
+}
+
+export const FLEET_ACTIONS = {
+  health: async () => ({ status: 200, body: { status: 'ok' } }),
+
+  listSecrets: async ({ services }) => ({ status: 200, body: { items: await listSecrets(services) } }),
+  async putSecret({ services, path, body }) {
+    const { value } = parseJson(ROUTES.putSecret.body, body);
+    refuseIfLarger('The value', value, LIMITS.secretBytes);
+    return { status: 200, body: await putSecret(services, path.name, value) };
+  },
+  async deleteSecret({ services, path }) {
+    await deleteSecret(services, path.name);
+    return { status: 200, body: { deleted: path.name } };
+  },
+
+  listHolds: async ({ services }) => ({ status: 200, body: { items: await allHolds(services) } }),
+  holdAll: (request) => hold(request, { scope: 'all' }),
+  holdAccount: async (request) => hold(request, { scope: 'account', name: accountOf(request).name }),
+  async holdResource(request) {
+    const { name } = request.path;
+    // A hold on a misspelt name would protect nothing.
+    if (!(await readLiving(request.services, name))) throw noSuchResource(name);
+    return hold(request, { scope: 'resource', name });
+  },
+  releaseAll: (request) => lift(request, { scope: 'all' }),
+  releaseAccount: (request) => lift(request, { scope: 'account', name: request.path.name }),
+  releaseResource: (request) => lift(request, { scope: 'resource', name: request.path.name }),
+
+  async listAccounts({ services }) {
+    return {
+      status: 200,
+      body: { items: services.accounts.map(({ name, cloud, read_only }) => ({ name, cloud, read_only })) },
+    };
+  },
+  diagnose: async (request) => ({
+    status: 200,
+    body: await diagnose(request.services, accountOf(request), request.query.region),
+  }),
+  async discover(request) {
+    const { services, query } = request;
+    return { status: 200, body: await discover(services, accountOf(request), query.region, query.parent) };
+  },
+} satisfies Partial<Actions>;

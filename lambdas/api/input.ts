@@ -1,0 +1,60 @@
+import type * as z from 'zod';
+import { LIMITS } from '../contract/limits.ts';
+import { Refusal, refuseFields, settingError } from '../engine/refusal.ts';
+import type { Submission } from '../engine/requests/proposal.ts';
+import { suggestion } from '../manifest/coerce.ts';
+import { readDocuments } from '../manifest/documents.ts';
+import { type ValidationOptions, validateManifest } from '../manifest/validate.ts';
+import { isBlock } from '../spec/paths.ts';
+
+export function refuseIfLarger(what: string, text: string, limit: number): void {
+  const bytes = Buffer.byteLength(text);
+  if (bytes > limit) throw new Refusal('too-large', `${what} is ${bytes} bytes; the limit is ${limit}.`);
+}
+
+export function parseQuery<Schema extends z.ZodObject>(schema: Schema, query: object): z.output<Schema> {
+  const { data, error } = schema.safeParse(query);
+  if (!error) return data;
+  const known = Object.keys(schema.shape);
+  const complaints = error.issues.flatMap((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? issue.keys.map(
+          (key) =>
+            `${key.slice(0, 60)} is not a parameter of this route${known.length > 0 ? `; ${suggestion(key, known)}` : ''}`,
+        )
+      : [`${issue.path.join('.')}: ${issue.message}`],
+  );
+  throw new Refusal('bad-request', `The query is wrong. ${complaints.slice(0, 10).join('. ')}`);
+}
+
+/** Says what is wrong without quoting the body, which may be a secret. */
+export function parseJson<Schema extends z.ZodObject>(schema: Schema, body: string): z.output<Schema> {
+  const form = `The body must be JSON of the form {${Object.keys(schema.shape).map((key) => `"${key}": "..."`)}}`;
+  let value: unknown;
+  try {
+    value = JSON.parse(body);
+  } catch {
+    throw new Refusal('bad-request', `${form}.`);
+  }
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const errors = error.issues.flatMap(({ path: [key], message }) =>
+    key === undefined ? [] : [settingError(String(key), message)],
+  );
+  throw new Refusal('invalid', `${form}, and have nothing else.`, errors);
+}
+
+/** The name may be left to the path. */
+export async function parseManifest(name: string, body: string, options: ValidationOptions): Promise<Submission> {
+  refuseIfLarger('The manifest', body, LIMITS.manifestBytes);
+  const [document, another] = readDocuments(body);
+  if (!document || another) throw new Refusal('bad-request', 'The body must be one manifest, in YAML or JSON.');
+  const [problem] = document.problems;
+  if (problem)
+    throw new Refusal('bad-request', `The manifest cannot be read. Line ${problem.line}: ${problem.message}`);
+  const value = isBlock(document.value) ? { ...document.value, name: document.value.name ?? name } : document.value;
+  const validation = await validateManifest(value, options);
+  const misnamed = isBlock(value) && value.name !== name ? [settingError('name', 'must be the name in the path')] : [];
+  if (validation.ok && misnamed.length === 0) return validation;
+  throw refuseFields('invalid', [...misnamed, ...(validation.ok ? [] : validation.errors)]);
+}

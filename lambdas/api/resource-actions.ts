@@ -1,0 +1,109 @@
+import { allHolds } from '../engine/holds.ts';
+import { noSuchResource, Refusal, refuseFields, settingError } from '../engine/refusal.ts';
+import { apply, importResource } from '../engine/requests/apply.ts';
+import { cancel, noSuchOperation } from '../engine/requests/cancel.ts';
+import { overrideState } from '../engine/requests/override.ts';
+import { preview } from '../engine/requests/preview.ts';
+import type { Submission } from '../engine/requests/proposal.ts';
+import { previewRemoval, remove } from '../engine/requests/removal.ts';
+import { etagOf, type Outcome } from '../engine/requests/transaction.ts';
+import type { Services } from '../engine/services.ts';
+import { groupOf } from '../engine/sweep.ts';
+import { DURATION_RULE, secondsOf } from '../manifest/duration.ts';
+import { listOperations, readOperation } from '../store/history.ts';
+import { readChecked, readLiving } from '../store/resources.ts';
+import type { Actions, ApiRequest, Reply } from './action.ts';
+import { parseManifest } from './input.ts';
+import { readOne, readPage, viewOf } from './resource-views.ts';
+
+const namesIn = (list: string): string[] =>
+  list
+    .split(',')
+    .map((each) => each.trim())
+    .filter(Boolean);
+
+/** Whether an existing resource has to be built again shows only once its cloud has been read. */
+async function submissionOf({ services, path, body }: Omit<ApiRequest, 'query'>): Promise<Submission> {
+  return parseManifest(path.name, body, (await readLiving(services, path.name)) ? { building: false } : {});
+}
+
+async function applied(services: Services, { resource, operation }: Outcome): Promise<Reply<'putResource'>> {
+  const [[checked], holds] = await Promise.all([readChecked(services, [resource.name]), allHolds(services)]);
+  const view = await viewOf(services, { resource, heartbeat: checked?.heartbeat }, holds);
+  return { status: operation ? 202 : 200, body: { resource: view, operation }, etag: etagOf(resource) };
+}
+
+function started({ resource, operation }: Outcome): Reply<'cancel'> {
+  if (!operation) throw new Error(`No operation was started for ${resource.name}.`);
+  return { status: 202, body: { operation } };
+}
+
+async function override(
+  { services, path, caller, query }: ApiRequest<'wake'> | ApiRequest<'sleep'>,
+  present: boolean,
+): Promise<Reply<'wake'>> {
+  const seconds = query.for === undefined ? undefined : secondsOf(query.for);
+  if (query.for !== undefined && !seconds) throw new Refusal('bad-request', `for ${DURATION_RULE}.`);
+  return applied(services, await overrideState(services, path.name, caller, present, seconds));
+}
+
+export const RESOURCE_ACTIONS = {
+  listResources: async ({ services, query }) => ({ status: 200, body: await readPage(services, query) }),
+
+  async getResource({ services, path }) {
+    const body = await readOne(services, path.name);
+    return { status: 200, body, etag: etagOf(body) };
+  },
+
+  async putResource(request) {
+    const { services, caller, query } = request;
+    const approved =
+      query.approve === undefined ? undefined : namesIn(query.approve).filter((id) => /^[0-9a-f]{16}$/.test(id));
+    const terms = { replace: query.replace, revive: query.revive, approved };
+    return applied(services, await apply(services, await submissionOf(request), caller, terms));
+  },
+
+  deleteResource: async ({ services, path, caller, query }) =>
+    started(await remove(services, path.name, caller, query.keep)),
+
+  async plan(request) {
+    const { services, query } = request;
+    const submission = { ...(await submissionOf(request)), assume: namesIn(query.assume ?? '') };
+    return { status: 200, body: await preview(services, submission, query.revive) };
+  },
+
+  planDelete: async ({ services, path }) => ({ status: 200, body: await previewRemoval(services, path.name) }),
+
+  async importResource({ services, path, caller, body }) {
+    const submission = await parseManifest(path.name, body, { building: false, specOptional: true });
+    if (submission.manifest.external_id === undefined) {
+      throw refuseFields('invalid', [
+        settingError('external_id', `is required; give an id such as ${submission.kind.externalId.example}`),
+      ]);
+    }
+    return applied(services, await importResource(services, submission, caller));
+  },
+
+  async reconcile({ services, path }) {
+    const resource = await readOne(services, path.name);
+    await services.enqueue([{ group: groupOf(resource), request: { names: [path.name], forced: true } }]);
+    return { status: 202, body: { resource } };
+  },
+
+  wake: (request) => override(request, true),
+  sleep: (request) => override(request, false),
+
+  async listOperations({ services, path, query }) {
+    const page = await listOperations(services, path.name, query.limit, query.next);
+    if (page.items.length === 0 && !query.next) throw noSuchResource(path.name);
+    return { status: 200, body: page };
+  },
+
+  async getOperation({ services, path }) {
+    const operation = await readOperation(services, path.name, path.id);
+    if (!operation) throw noSuchOperation(path.name, path.id);
+    return { status: 200, body: operation };
+  },
+
+  cancel: async ({ services, path, caller }) => started(await cancel(services, path.name, path.id, caller)),
+} satisfies Partial<Actions>;

@@ -1,0 +1,96 @@
+import type { HoldView, Page, Phase, ResourceView } from '../contract/views.ts';
+import { aimOf, transitionsOf } from '../engine/aim.ts';
+import { allHolds, holdsOn } from '../engine/holds.ts';
+import { noSuchResource } from '../engine/refusal.ts';
+import { iso, type Services } from '../engine/services.ts';
+import { loadKind } from '../kinds/registry.ts';
+import { withValues } from '../manifest/schedule.ts';
+import { shapeOf } from '../spec/shape.ts';
+import { type Checked, phaseOf, readChecked, type Summary, summaries } from '../store/resources.ts';
+
+export interface Listing {
+  limit: number;
+  next?: string;
+  kind?: string;
+  account?: string;
+  phase?: Phase;
+}
+
+/** Lambda returns 6 MB at most, and escaping the body makes it grow. */
+const MOST_PAGE_BYTES = 2_500_000;
+
+function messageOf({ resource, heartbeat }: Checked): string | null {
+  const { lock, failure, observed, notice, drift, lastOperationAt } = resource;
+  if (lock) return lock.operation.message ?? null;
+  const checkError = heartbeat?.error && heartbeat.at >= lastOperationAt && `The last check failed: ${heartbeat.error}`;
+  const health = observed && observed.health.state !== 'ready' ? observed.health.reason : undefined;
+  const unmended = drift.find(({ reason }) => reason);
+  const state = failure?.message ?? health ?? (unmended && `${unmended.path}: ${unmended.reason}`);
+  const parts = [checkError, state, notice, ...(observed?.notes ?? [])].filter(Boolean);
+  return parts.length > 0 ? [...new Set(parts)].join(' ') : null;
+}
+
+export async function viewOf(services: Services, checked: Checked, holds: HoldView[]): Promise<ResourceView> {
+  const { resource, heartbeat } = checked;
+  const { manifest, uid, generation, observed, lock, lastOperationAt } = resource;
+  const kind = await loadKind(manifest.kind);
+  const { present, values } = aimOf(resource, services.now());
+  // An operation that has ended read the cloud as it did.
+  const checkedAt = Math.max(heartbeat?.at ?? 0, lock ? 0 : lastOperationAt);
+  return {
+    ...manifest,
+    uid,
+    generation,
+    observed: observed?.spec ?? null,
+    status: {
+      phase: phaseOf(resource),
+      observed_generation: resource.observedGeneration,
+      external_id: resource.incarnation?.externalId ?? null,
+      drift: resource.drift,
+      outputs: observed?.outputs ?? {},
+      message: messageOf(checked),
+      checked_at: checkedAt > 0 ? iso(checkedAt) : null,
+      cloud: kind.cloud.name,
+      created_at: iso(resource.createdAt),
+      nodes: {
+        desired: present ? kind.declaredNodes(withValues(shapeOf(kind.schema), manifest.spec, values)) : {},
+        actual: observed?.nodes ?? {},
+      },
+      operation: lock?.operation.id ?? null,
+      transitions: transitionsOf(services, resource),
+      holds: holdsOn(resource, holds),
+    },
+  };
+}
+
+export async function readOne(services: Services, name: string): Promise<ResourceView> {
+  const [[checked], holds] = await Promise.all([readChecked(services, [name]), allHolds(services)]);
+  if (!checked) throw noSuchResource(name);
+  return viewOf(services, checked, holds);
+}
+
+export async function readPage(services: Services, { limit, next, ...filter }: Listing): Promise<Page<ResourceView>> {
+  const wanted = Object.entries(filter).filter(([, value]) => value !== undefined);
+  const fits = (summary: Pick<Summary, keyof typeof filter>): boolean =>
+    summary.phase !== undefined && wanted.every(([key, value]) => summary[key as keyof typeof filter] === value);
+  const names: string[] = [];
+  let more = false;
+  for await (const summary of summaries(services, { after: next, limit: wanted.length > 0 ? undefined : limit + 1 })) {
+    if (!fits(summary)) continue;
+    more = names.length === limit;
+    if (more) break;
+    names.push(summary.name);
+  }
+
+  const [found, holds] = await Promise.all([readChecked(services, names), allHolds(services)]);
+  const items: ResourceView[] = [];
+  let bytes = 0;
+  for (const checked of found) {
+    const view = await viewOf(services, checked, holds);
+    bytes += Buffer.byteLength(JSON.stringify(view));
+    if (bytes > MOST_PAGE_BYTES && items.length > 0) return { items, next: items.at(-1)?.name ?? null };
+    // The index may be a moment behind the item.
+    if (fits({ ...view, phase: view.status.phase })) items.push(view);
+  }
+  return { items, next: more ? (names.at(-1) ?? null) : null };
+}

@@ -1,0 +1,79 @@
+import type { APIGatewayProxyEvent, APIGatewayProxyResult } from 'aws-lambda';
+import * as z from 'zod';
+import { ROUTES, type Route, type RouteName } from '../contract/routes.ts';
+import { Refusal, refuseFields, settingError } from '../engine/refusal.ts';
+import type { Services } from '../engine/services.ts';
+import { RESOURCE_NAME, RESOURCE_NAME_RULE, SECRET_NAME, SECRET_NAME_RULE } from '../spec/fields.ts';
+import type { Actions, ApiRequest } from './action.ts';
+import { FLEET_ACTIONS } from './fleet-actions.ts';
+import { parseQuery } from './input.ts';
+import { problemOf } from './problems.ts';
+import { RESOURCE_ACTIONS } from './resource-actions.ts';
+
+type AnyAction = (request: ApiRequest) => Promise<{ status: number; body: unknown; etag?: string }>;
+
+const ACTIONS: Actions = { ...RESOURCE_ACTIONS, ...FLEET_ACTIONS };
+const NO_QUERY = z.strictObject({});
+
+/** By API Gateway's template for the path, which a custom domain's base path does not alter. */
+const BY_TEMPLATE = new Map<string, { route: Route; action: AnyAction }>(
+  Object.entries(ROUTES).map(([name, route]) => [
+    `${route.method} ${route.path}`,
+    { route, action: ACTIONS[name as RouteName] as AnyAction },
+  ]),
+);
+
+/** What cannot be a name or an id never reaches a key of the table. */
+function pathOf(route: Route, { pathParameters }: APIGatewayProxyEvent): ApiRequest['path'] {
+  const { name = '', id = '', cloud = '' } = pathParameters ?? {};
+  const [pattern, rule] = route.path.startsWith('/v1/secrets')
+    ? [SECRET_NAME, SECRET_NAME_RULE]
+    : [RESOURCE_NAME, RESOURCE_NAME_RULE];
+  if (route.path.includes('{name}') && !pattern.test(name)) {
+    throw route.body
+      ? refuseFields('invalid', [settingError('name', rule)])
+      : new Refusal('not-found', `Nothing has that name: ${rule}.`);
+  }
+  if (route.path.includes('{id}') && !/^[a-z0-9-]{1,64}$/.test(id))
+    throw new Refusal('not-found', `${name} has no such operation.`);
+  return { name, id, cloud };
+}
+
+function dispatch(services: Services, event: APIGatewayProxyEvent): ReturnType<AnyAction> {
+  const { httpMethod, resource, headers, queryStringParameters, isBase64Encoded, requestContext } = event;
+  const match = BY_TEMPLATE.get(`${httpMethod} ${resource}`);
+  if (!match) throw new Refusal('not-found', 'There is no such route.');
+  const { route, action } = match;
+  return action({
+    services,
+    caller: {
+      name: requestContext.identity.userArn ?? 'unknown',
+      ifMatch: headers['if-match'],
+      ifNoneMatch: headers['if-none-match'],
+    },
+    path: pathOf(route, event),
+    query: parseQuery(route.query ?? NO_QUERY, queryStringParameters ?? {}),
+    body: Buffer.from(event.body ?? '', isBase64Encoded ? 'base64' : 'utf8').toString(),
+  });
+}
+
+/** Header names must be in lower case. */
+export async function answer(services: Services, event: APIGatewayProxyEvent): Promise<APIGatewayProxyResult> {
+  const reply = (statusCode: number, type: string, body: unknown, etag?: string): APIGatewayProxyResult => ({
+    statusCode,
+    headers: {
+      'content-type': type,
+      'cache-control': 'no-store',
+      'x-content-type-options': 'nosniff',
+      ...(etag && { etag }),
+    },
+    body: JSON.stringify(body),
+  });
+  try {
+    const { status, body, etag } = await dispatch(services, event);
+    return reply(status, 'application/json', body, etag);
+  } catch (error) {
+    const problem = problemOf(services, error, event.requestContext.requestId);
+    return reply(problem.status, 'application/problem+json', problem);
+  }
+}

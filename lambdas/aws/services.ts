@@ -1,0 +1,33 @@
+import { randomBytes } from 'node:crypto';
+import { Logger } from '@aws-lambda-powertools/logger';
+import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import type { Environment } from '../contract/deployment.ts';
+import type { Services } from '../engine/services.ts';
+import { CLIENT_SETTINGS } from './client-settings.ts';
+import { DynamoTable } from './dynamo-table.ts';
+import { executionsOf } from './executions.ts';
+import { busOf, queueOf } from './messaging.ts';
+import { vaultOf } from './vault.ts';
+
+function setting(name: keyof Environment): string {
+  const value = process.env[name];
+  if (value === undefined) throw new Error(`The function's environment lacks ${name}.`);
+  return value;
+}
+
+export const logger: Logger = new Logger();
+
+export const services: Services = {
+  accounts: JSON.parse(setting('DROVER_ACCOUNTS')),
+  speed: Number(process.env.DROVER_SPEED ?? 1),
+  now: Date.now,
+  random: Math.random,
+  hex: (length) => randomBytes(length).toString('hex').slice(0, length),
+  table: new DynamoTable(new DynamoDBClient(CLIENT_SETTINGS), setting('DROVER_TABLE')),
+  executions: executionsOf(setting('DROVER_MACHINE_ARN_PREFIX')),
+  vault: vaultOf(setting('DROVER_SECRET_PREFIX')),
+  enqueue: queueOf(setting('DROVER_QUEUE_URL')),
+  publish: busOf(setting('DROVER_EVENT_BUS')),
+  log: logger,
+  memory: new Map(),
+};

@@ -1,0 +1,46 @@
+import type { SecretView } from '../../contract/views.ts';
+import { readLiving, summaries } from '../../store/resources.ts';
+import { deleteSecretRecord, listSecretRecords, readSecretRecords, writeSecretRecord } from '../../store/secrets.ts';
+import { Refusal } from '../refusal.ts';
+import { iso, type Services } from '../services.ts';
+import { listOf } from '../text.ts';
+
+async function usersBySecret(services: Services): Promise<Map<string, string[]>> {
+  const users = new Map<string, string[]>();
+  for await (const { name, secrets } of summaries(services)) {
+    for (const secret of secrets)
+      users
+        .set(secret, users.get(secret) ?? [])
+        .get(secret)
+        ?.push(name);
+  }
+  return users;
+}
+
+export async function listSecrets(services: Services): Promise<SecretView[]> {
+  const [records, users] = await Promise.all([listSecretRecords(services), usersBySecret(services)]);
+  return records.map((record) => ({ ...record, used_by: users.get(record.name) ?? [] }));
+}
+
+/** The value is stored before the record names its version, so no record points at nothing. */
+export async function putSecret(services: Services, name: string, value: string): Promise<SecretView> {
+  const [[current], users] = await Promise.all([readSecretRecords(services, [name]), usersBySecret(services)]);
+  const used_by = users.get(name) ?? [];
+  if (current && (await services.vault.read(name, current.version)) === value)
+    return { ...current, used_by, changed: false };
+  const record = { name, version: services.hex(32), updated_at: iso(services.now()) };
+  await services.vault.write(name, record.version, value);
+  await writeSecretRecord(services, record);
+  return { ...record, used_by, changed: true };
+}
+
+export async function deleteSecret(services: Services, name: string): Promise<void> {
+  const [[current], users] = await Promise.all([readSecretRecords(services, [name]), usersBySecret(services)]);
+  if (!current) throw new Refusal('not-found', `There is no secret called ${name}.`);
+  // The index may lag behind a resource that has just let go of the secret.
+  const listed = await Promise.all((users.get(name) ?? []).map((user) => readLiving(services, user)));
+  const names = listed.flatMap((resource) => (resource?.secrets.includes(name) ? [resource.name] : []));
+  if (names.length > 0) throw new Refusal('conflict', `The secret ${name} is in use by ${listOf(names)}.`);
+  await services.vault.remove(name);
+  await deleteSecretRecord(services, name);
+}

@@ -1,0 +1,101 @@
+import pMap from 'p-map';
+import type { Account } from '../../clouds/accounts.ts';
+import { CloudError } from '../../clouds/cloud.ts';
+import type { DiagnosisView, UnmanagedView } from '../../contract/views.ts';
+import { KIND_NAMES } from '../../kinds/registry.ts';
+import { readPlane } from '../../store/plane.ts';
+import { summaries } from '../../store/resources.ts';
+import { resourceNamedBy } from '../incarnation.ts';
+import type { Services } from '../services.ts';
+import { Site } from '../site.ts';
+import { managerOf } from './adoption.ts';
+
+export interface Discovery {
+  items: UnmanagedView[];
+  regions: string[];
+  problems: string[];
+}
+
+const LOOKUPS_AT_ONCE = 20;
+
+/** A kind's name starts with its cloud's. */
+const kindsOf = ({ cloud }: Account): string[] => KIND_NAMES.filter((name) => name.startsWith(cloud));
+
+async function knownRegions(services: Services, account: Account): Promise<string[]> {
+  const regions = new Set(account.regions);
+  const kinds = kindsOf(account);
+  for await (const { kind, account: name, region } of summaries(services)) {
+    if (region && name === account.name && kinds.includes(kind)) regions.add(region);
+  }
+  return [...regions].sort();
+}
+
+async function unmanagedAt(
+  services: Services,
+  site: Site,
+  region: string | undefined,
+  parent: string | undefined,
+): Promise<UnmanagedView[]> {
+  const { kind } = site;
+  const [found, plane] = await Promise.all([site.call((client) => kind.list(client, parent)), readPlane(services)]);
+  const managers = await pMap(found, (each) => managerOf(services, kind, plane.id, each), {
+    concurrency: LOOKUPS_AT_ONCE,
+  });
+  return found
+    .filter((_, index) => managers[index] === undefined)
+    .map(({ externalId, name, owner }) => ({
+      kind: kind.name,
+      region,
+      external_id: externalId,
+      name,
+      orphan: resourceNamedBy(owner, plane.id) !== undefined,
+    }));
+}
+
+/** One kind or region that cannot be read does not hide the others. */
+async function orProblem<Result>(
+  problems: Set<string>,
+  place: string | undefined,
+  reading: Promise<Result>,
+): Promise<Result | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (!(error instanceof CloudError)) throw error;
+    problems.add(place ? `${place}: ${error.message}` : error.message);
+    return undefined;
+  }
+}
+
+export async function discover(
+  services: Services,
+  account: Account,
+  only: string | undefined,
+  parent?: string,
+): Promise<Discovery> {
+  const regions = only ? [only] : await knownRegions(services, account);
+  const problems = new Set<string>();
+  const readings = kindsOf(account).map(async (kind) => {
+    const { regional } = (await Site.of(services, { kind, account: account.name })).kind;
+    return pMap(regional ? regions : [undefined], async (region) => {
+      const site = await Site.of(services, { kind, account: account.name, region });
+      return (await orProblem(problems, region, unmanagedAt(services, site, region, parent))) ?? [];
+    });
+  });
+  return { items: (await Promise.all(readings)).flat(2), regions, problems: [...problems] };
+}
+
+export async function diagnose(services: Services, account: Account, only: string | undefined): Promise<DiagnosisView> {
+  const [region] = only ? [only] : await knownRegions(services, account);
+  const site = await Site.of(services, { kind: kindsOf(account)[0] ?? '', account: account.name, region });
+  const failures = new Set<string>();
+  await orProblem(
+    failures,
+    undefined,
+    site.call((client) => site.kind.cloud.probe(client)),
+  );
+  if (failures.size > 0) return { ok: false, problems: [...failures], regions: [], orphans: [] };
+  const { items, regions, problems } = await discover(services, account, only);
+  const orphans = items.filter(({ orphan }) => orphan);
+  return { ok: problems.length + orphans.length === 0, problems, regions, orphans };
+}

@@ -1,0 +1,85 @@
+import type { OperationView } from '../../contract/views.ts';
+import type { Resource } from '../../store/records.ts';
+import { readResource, writeResource } from '../../store/resources.ts';
+import { isLocked, startExecution } from '../operation.ts';
+import { deliver, isBackedUp } from '../outbox.ts';
+import { noSuchResource, Refusal } from '../refusal.ts';
+import type { Services } from '../services.ts';
+
+/** Who asks, and which version of the resource they have in mind. */
+export interface Caller {
+  name: string;
+  ifMatch?: string;
+  ifNoneMatch?: string;
+}
+
+export interface Outcome {
+  resource: Resource;
+  operation?: OperationView;
+}
+
+/** Each round has a winner, so this many racing requests all get through. */
+const MOST_ROUNDS = 200;
+/** Leaves time to answer before API Gateway gives up. */
+const MOST_MS = 20_000;
+
+export const etagOf = ({ generation, uid }: Pick<Resource, 'generation' | 'uid'>): string => `"${generation}-${uid}"`;
+
+export const living = (resource: Resource | undefined): Resource | undefined =>
+  resource?.removed ? undefined : resource;
+
+export function existing(name: string, resource: Resource | undefined): Resource {
+  if (!resource || resource.removed) throw noSuchResource(name);
+  return resource;
+}
+
+function matches(header: string, resource: Resource | undefined): boolean {
+  const bare = (tag: string): string => tag.trim().replace(/^W\//, '').replaceAll('"', '');
+  const accepted = resource ? ['*', String(resource.generation), bare(etagOf(resource))] : [];
+  return header.split(',').some((tag) => accepted.includes(bare(tag)));
+}
+
+function checkPreconditions(name: string, { ifMatch, ifNoneMatch }: Caller, resource: Resource | undefined): void {
+  const stale =
+    (ifMatch !== undefined && !matches(ifMatch, resource)) ||
+    (ifNoneMatch !== undefined && matches(ifNoneMatch, resource));
+  if (!stale) return;
+  const state = resource ? `is now at generation ${resource.generation}` : 'no longer exists';
+  throw new Refusal('stale', `${name} has changed since it was read: it ${state}. Plan again.`);
+}
+
+/**
+ * Stores what `decide` makes of the resource, deciding again whenever someone else wrote first.
+ * The record is stored before its execution starts, so a start that fails is only a delay until the next sweep.
+ */
+export async function transact(
+  services: Services,
+  name: string,
+  caller: Caller,
+  decide: (stored: Resource | undefined) => Promise<Resource>,
+): Promise<Outcome> {
+  const giveUpAt = services.now() + MOST_MS;
+  for (let round = 0; round < MOST_ROUNDS && services.now() < giveUpAt; round++) {
+    const before = await readResource(services, name);
+    checkPreconditions(name, caller, living(before?.value));
+    const resource = await decide(structuredClone(before?.value));
+    const begins = isLocked(resource) && resource.lock.operation.id !== before?.value.lock?.operation.id;
+    if (begins && before && isBackedUp(before.value)) {
+      const after = await deliver(services, before);
+      if (!after || !isBackedUp(after.value)) continue;
+      throw new Refusal(
+        'unavailable',
+        `Events about ${name} cannot be published just now, so no new work is taken on.`,
+      );
+    }
+    const written = await writeResource(services, before, resource);
+    if (!written) continue;
+    if (begins) {
+      await startExecution(services, resource)
+        .then(() => deliver(services, written))
+        .catch((error) => services.log.warn('Left to the next sweep', { resource: name, error: String(error) }));
+    }
+    return { resource, operation: resource.lock?.operation };
+  }
+  throw new Refusal('conflict', `Too many requests are changing ${name} at once. Try again.`);
+}
