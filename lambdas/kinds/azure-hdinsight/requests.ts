@@ -1,7 +1,7 @@
 import type * as Arm from '@azure/arm-hdinsight';
 import type { SecretRef } from '../../spec/fields.ts';
 import { OWNER_TAG } from '../kind.ts';
-import { type ClusterType, ROLES } from './cluster-types.ts';
+import { type ClusterType, ROLES, where } from './cluster-types.ts';
 import { metastoreSections } from './metastores.ts';
 import type { Autoscale, EdgeNode, Script, Worker } from './roles-schema.ts';
 import { type ClusterSpec, KEY_URL } from './schema.ts';
@@ -42,7 +42,9 @@ export function createRequest(
         hostSku: isolation.host_sku,
       },
       diskEncryptionProperties: diskEncryption(spec),
-      encryptionInTransitProperties: inTransit ? { isEncryptionInTransitEnabled: true } : undefined,
+      ...where(type, 'encryption-in-transit', {
+        encryptionInTransitProperties: { isEncryptionInTransitEnabled: inTransit ?? false },
+      }),
       securityProfile: securityProfile(spec, reveal),
       kafkaRestProperties: proxy && {
         clientGroupInfo: { groupId: proxy.security_group_id, groupName: proxy.security_group_name },
@@ -92,7 +94,7 @@ function roles(spec: ClusterSpec, reveal: Reveal): Arm.Role[] {
       hardwareProfile: { vmSize: node.vm_size },
       osProfile: {
         linuxOperatingSystemProfile: {
-          username: node.username || MANAGEMENT_USER,
+          username: argument === 'kafka_management_node' ? MANAGEMENT_USER : node.username,
           password: node.password && reveal(node.password),
           sshProfile: keys?.length ? { publicKeys: keys.map((certificateData) => ({ certificateData })) } : undefined,
         },

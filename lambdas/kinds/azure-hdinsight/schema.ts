@@ -93,7 +93,7 @@ const computeIsolation = z.strictObject({
   host_sku: field(text.optional(), "The hosts' SKU.", anyCase),
 });
 
-export const KEY_URL = /^(https:\/\/[^/\s]+\/)keys\/([\w-]+)\/(\w+)$/;
+export const KEY_URL = /^(https:\/\/[^/\s]+)\/keys\/([\w-]+)\/(\w+)$/;
 export const KEY_ALGORITHMS = ['RSA-OAEP', 'RSA-OAEP-256', 'RSA1_5'] as const;
 
 const diskEncryption = z.strictObject({
