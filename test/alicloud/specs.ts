@@ -1,4 +1,17 @@
-/** Specs that between them use every field of alicloud_emrv2_cluster. */
+import { clusterSchema } from '../../lambdas/kinds/alicloud-emr-v2/schema/cluster.ts';
+import { parsePath, withValueAt } from '../../lambdas/spec/paths.ts';
+import { shapeOf } from '../../lambdas/spec/shape.ts';
+
+// Between them, the specs in this file use every field of alicloud_emrv2_cluster.
+
+/** A copy with values set by field path. Null removes a field. */
+export function edited(spec, edits) {
+  const shape = shapeOf(clusterSchema);
+  return Object.entries(edits).reduce(
+    (result, [path, value]) => withValueAt(shape, result, parsePath(path), value ?? undefined),
+    spec,
+  );
+}
 
 export function group(name, type, count, more = {}) {
   return {

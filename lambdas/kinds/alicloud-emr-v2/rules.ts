@@ -6,7 +6,7 @@ import { hasOwnTerms, isPrepaid, startsPrepaid } from './payment.ts';
 import type { Spec } from './schema/cluster.ts';
 import type { Group } from './schema/groups.ts';
 import type { ScalingPolicy } from './schema/scaling.ts';
-import { CONFIG_KEY, type Config, type Script } from './schema/software.ts';
+import { ADDED_BY_THE_SERVICE, CONFIG_KEY, type Config, type Script } from './schema/software.ts';
 
 /** Whether the rule is broken, the dotted field that it is about, and the fix. */
 type Check = [broken: unknown, field: string, message: string];
@@ -202,6 +202,19 @@ export function createRules(spec: Spec): Problem[] {
       ),
     ),
     ...spec.node_groups.flatMap(newGroupRules),
+    ...(spec.application_configs ?? []).flatMap((config) => {
+      const name = config.application_name.toUpperCase();
+      return problems(
+        ['application_configs', itemKey(CONFIG_KEY, config)],
+        [
+          [
+            !installs(spec, name) && !ADDED_BY_THE_SERVICE.includes(name),
+            'application_name',
+            `names ${name}, which is not in applications`,
+          ],
+        ],
+      );
+    }),
   ];
 }
 

@@ -8,6 +8,8 @@ import { type Cluster, type ConfigItem, groupById, groupByName } from './state.t
 
 const ADDED_BY_THE_SERVICE = ['TAIHAODOCTOR', 'EMRHOOK', 'JINDOSDK', 'EMRRUNTIME'];
 
+const ACCOUNT_ID = '1000000000000001';
+
 const EXCLUSIVE = [
   ['SPARK2', 'SPARK3'],
   ['HDFS', 'OSS-HDFS'],
@@ -31,8 +33,8 @@ function itemAt(cluster: Cluster, address: Address): ConfigItem | undefined {
 
 function put(cluster: Cluster, address: Address, value: Pick<ConfigItem, 'ConfigItemValue' | 'Description'>): void {
   const item = itemAt(cluster, address);
-  if (item) Object.assign(item, value);
-  else cluster.configs.push({ ...address, ...value, Custom: true });
+  if (item) Object.assign(item, value, { Modifier: ACCOUNT_ID });
+  else cluster.configs.push({ ...address, ...value, Custom: true, Modifier: ACCOUNT_ID });
 }
 
 function installedName(cluster: Cluster, name: string): string {
@@ -64,12 +66,13 @@ export function install(cluster: Cluster, names: string[], configs: z.infer<type
   }
 }
 
-function isChanged(item: ConfigItem): boolean {
-  return item.ConfigItemValue !== item.InitValue;
+function isListed(service: Service, item: ConfigItem): boolean {
+  return item.Modifier !== undefined || Boolean(service.setting('alicloud.lists_default_configs'));
 }
 
 export function changedConfigs(cluster: Cluster): object[] {
-  return cluster.configs.filter(isChanged).map(({ InitValue, Custom, Description, ...item }) => ({
+  const changed = cluster.configs.filter((item) => item.ConfigItemValue !== item.InitValue);
+  return changed.map(({ InitValue, Custom, Description, Modifier, ...item }) => ({
     ...item,
     ConfigScope: item.NodeGroupId ? 'NODE_GROUP' : 'CLUSTER',
   }));
@@ -87,7 +90,7 @@ const listRequest = z.strictObject({
 function listConfigs(service: Service, request: z.infer<typeof listRequest>): object {
   const items = service.cluster(request).configs.filter(
     (item) =>
-      (isChanged(item) || service.setting('alicloud.lists_default_configs')) &&
+      isListed(service, item) &&
       passes(request.ApplicationName, item.ApplicationName) &&
       passes(request.ConfigFileName, item.ConfigFileName) &&
       passes(request.ConfigItemKey, item.ConfigItemKey) &&
@@ -125,7 +128,7 @@ function updateConfigs(service: Service, request: z.infer<typeof updateRequest>)
       const address = { ApplicationName, ConfigFileName, ConfigItemKey, NodeGroupId: group?.view.NodeGroupId };
       const item = itemAt(cluster, address);
       // An item that the list leaves out may be added, since no caller could know better.
-      const listed = item && (isChanged(item) || service.setting('alicloud.lists_default_configs'));
+      const listed = item && isListed(service, item);
       if (request.ConfigAction === 'ADD' && listed) throw invalid('ConfigItemKey', `${ConfigItemKey} exists`);
       if (request.ConfigAction !== 'ADD' && !item) throw invalid('ConfigItemKey', `${ConfigItemKey} does not exist`);
       if (request.ConfigAction === 'DELETE' && !item?.Custom)

@@ -151,8 +151,8 @@ function listClusters(service: Service, request: z.infer<typeof listRequest>): o
 
 function deleteCluster(service: Service, cluster: Cluster): object {
   const unpaid = cluster.operations[0]?.StartTime === undefined;
-  const inTransition = ['STARTING', 'BOOTSTRAPPING', 'TERMINATING'].includes(cluster.view.ClusterState);
-  if (!isBilled(cluster) || cluster.view.ClusterState === 'TERMINATING' || (inTransition && !unpaid)) {
+  const starting = ['STARTING', 'BOOTSTRAPPING'].includes(cluster.view.ClusterState);
+  if (!isBilled(cluster) || cluster.view.ClusterState === 'TERMINATING' || (starting && !unpaid)) {
     throw wrongState(cluster);
   }
   if (cluster.view.DeletionProtection) throw denied('The cluster has deletion protection.');

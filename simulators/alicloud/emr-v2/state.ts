@@ -42,6 +42,8 @@ export interface ConfigItem {
   InitValue?: string;
   Custom: boolean;
   Description?: string;
+  /** Unset on an item that nobody has set. */
+  Modifier?: string;
   NodeGroupId?: string;
 }
 

@@ -5,22 +5,7 @@ import type { ClusterApi, ConfigReply, ScriptReply } from '../api.ts';
 import type { GroupFacts } from '../facts.ts';
 import { readAs } from '../naming.ts';
 import type { Spec } from '../schema/cluster.ts';
-import { bootstrapScript, CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
-
-const ADDED_BY_THE_SERVICE = [
-  'EMRHOOK',
-  'EMRRUNTIME',
-  'EMRRUNTIME-EXTENSION',
-  'JINDOSDK',
-  'KERBEROS',
-  'METASTORE',
-  'MYSQL',
-  'SPARK-EXTENSION',
-  'SPARK-NATIVE',
-  'TAIHAODOCTOR',
-  'TRE',
-  'TRE-EXTENSION',
-];
+import { ADDED_BY_THE_SERVICE, bootstrapScript, CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
 
 const SENSITIVE_KEY = /passw|secret|token|credential|access.?key|jaas/i;
 
@@ -42,11 +27,15 @@ export async function readScripts(
 ): Promise<{ spec: Partly<Script>[] | undefined; ids: Map<string, string> }> {
   const ids = new Map<string, string>();
   if (declared.length > 0 && !declared.some((spec) => spec.bootstrap_scripts)) return { spec: undefined, ids };
+  const names = declared.flatMap((each) => each.bootstrap_scripts ?? []).map(({ script_name }) => script_name);
   const spec = (await api.scripts()).map((reply) => {
     // EMR lets names repeat. A repeat goes by its id, so that it can be seen and removed.
     const script_name = ids.has(reply.ScriptName) ? reply.ScriptId : reply.ScriptName;
     ids.set(script_name, reply.ScriptId);
-    return { ...scriptOf(reply), script_name };
+    const { script_args, ...script } = scriptOf(reply);
+    // Only declared places are masked, and a script that nobody declared may be a copy of one with secret arguments.
+    const shown = declared.length === 0 || names.includes(script_name);
+    return { ...script, script_name, script_args: shown ? script_args : undefined };
   });
   return { spec: spec.length > 0 ? spec : undefined, ids };
 }
@@ -64,38 +53,51 @@ interface Configs {
   notes: string[];
 }
 
-/** Reads the declared items only, with one list for each file and scope. */
-export async function readConfigs(api: ClusterApi, declared: Partly<Spec>[], groups: GroupFacts[]): Promise<Configs> {
-  if (declared.length === 0) return readChangedConfigs(api, groups);
-  const files = new Map<string, Map<string | undefined, Partly<Config>>>();
-  for (const config of declared.flatMap((spec) => spec.application_configs ?? [])) {
+interface ConfigFile {
+  filter: { ApplicationName?: string; ConfigFileName?: string; NodeGroupId: string | undefined };
+  configs: Partly<Config>[];
+}
+
+function byFile(configs: Partly<Config>[], groups: GroupFacts[]): ConfigFile[] {
+  const files = new Map<string, ConfigFile>();
+  for (const config of configs) {
     const group = groups.find(({ id, name }) => id === config.node_group_id || name === config.node_group_name);
     if (!group && (config.node_group_id ?? config.node_group_name)) continue;
     const ApplicationName = config.application_name?.toUpperCase();
-    const filter = JSON.stringify({ ApplicationName, ConfigFileName: config.config_file_name, NodeGroupId: group?.id });
-    const wanted = files.get(filter) ?? new Map();
-    // Of two spellings of one item, the desired one comes first and stands for both.
-    if (!wanted.has(config.config_item_key)) files.set(filter, wanted.set(config.config_item_key, config));
+    const filter = { ApplicationName, ConfigFileName: config.config_file_name, NodeGroupId: group?.id };
+    const file = files.get(JSON.stringify(filter)) ?? { filter, configs: [] };
+    file.configs.push(config);
+    files.set(JSON.stringify(filter), file);
   }
-  const found = await pMap(
-    files,
-    async ([filter, wanted]) => {
-      const ConfigItemKey = wanted.size === 1 ? [...wanted.keys()][0] : undefined;
-      const items = await api.configs({ ...JSON.parse(filter), ConfigItemKey });
-      return items.flatMap((item) => {
-        const config = wanted.get(item.ConfigItemKey);
-        return config ? [{ config, item }] : [];
-      });
-    },
-    { concurrency: 4 },
+  return [...files.values()];
+}
+
+async function readFile(api: ClusterApi, { filter, configs }: ConfigFile): Promise<[Partly<Config>, ConfigReply][]> {
+  const keys = [...new Set(configs.map(({ config_item_key }) => config_item_key))];
+  const items = await api.configs({ ...filter, ConfigItemKey: keys.length === 1 ? keys[0] : undefined });
+  return items.flatMap((item): [Partly<Config>, ConfigReply][] => {
+    // An item may be declared by its group's name and was applied by its id. The desired spelling stands for both.
+    const spellings = configs.filter(({ config_item_key }) => config_item_key === item.ConfigItemKey);
+    const secret = spellings
+      .map(({ config_item_value }) => config_item_value)
+      .find((value) => typeof value === 'object');
+    const config = { ...spellings[0], ...settingOf(item), config_description: undefined };
+    return spellings.length > 0
+      ? [[secret ? { ...config, config_item_value: { secret: secret.secret } } : config, item]]
+      : [];
+  });
+}
+
+/** Reads the declared items only, with one list for each file and scope. */
+export async function readConfigs(api: ClusterApi, declared: Partly<Spec>[], groups: GroupFacts[]): Promise<Configs> {
+  if (declared.length === 0) return readChangedConfigs(api, groups);
+  const files = byFile(
+    declared.flatMap((spec) => spec.application_configs ?? []),
+    groups,
   );
-  const matches = found.flat();
-  const spec = matches.map(({ config: { config_description: _, ...address }, item }) => ({
-    ...address,
-    ...settingOf(item),
-  }));
-  const items = new Map(matches.map(({ config, item }) => [itemKey(CONFIG_KEY, config), item]));
-  return { spec: spec.length > 0 ? spec : undefined, items, notes: [] };
+  const found = (await pMap(files, (file) => readFile(api, file), { concurrency: 4 })).flat();
+  const items = new Map(found.map(([config, item]) => [itemKey(CONFIG_KEY, config), item]));
+  return { spec: found.length > 0 ? found.map(([config]) => config) : undefined, items, notes: [] };
 }
 
 function settingOf({ ConfigItemValue, NodeGroupId, NodeGroupName }: ConfigReply): Partly<Config> {

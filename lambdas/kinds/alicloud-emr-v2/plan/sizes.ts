@@ -44,14 +44,19 @@ function shrink(draft: Draft, { name, nodes }: GroupFacts, size: number, covers:
   }
 }
 
+/** A new group is brought to its `node_count` before its policy takes over, though the number is then no change. */
+function needsStartingSize(draft: Draft, group: Group): boolean {
+  const facts = factsOf(draft.observed, group.node_group_name);
+  const isNew = !facts?.count || groupIn(draft.applied, group.node_group_name)?.node_count === undefined;
+  const getsPolicy = group.auto_scaling_policy !== undefined && draft.changes(...pathIn(group, 'auto_scaling_policy'));
+  return isNew && getsPolicy && !facts?.autoscaled;
+}
+
 export function growGroups(draft: Draft): void {
   for (const group of draft.desired.node_groups) {
     const path = pathIn(group, 'node_count');
     const facts = factsOf(draft.observed, group.node_group_name);
-    // A group that has yet to get its policy is first brought to its starting size.
-    const starting =
-      !facts?.autoscaled && group.auto_scaling_policy && draft.changes(...pathIn(group, 'auto_scaling_policy'));
-    if (!draft.changes(...path) && !starting) continue;
+    if (!draft.changes(...path) && !needsStartingSize(draft, group)) continue;
     if (facts?.autoscaled && !draft.changes(...pathIn(group, 'auto_scaling_policy'))) {
       draft.refuse(
         path,

@@ -1,5 +1,6 @@
 import { itemKey } from '../../../spec/paths.ts';
 import type { Partly } from '../../kind.ts';
+import type { Spec } from '../schema/cluster.ts';
 import { CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
 import type { ConfigScope } from '../steps/software.ts';
 import { counted, type Draft, type EmrPlannedStep } from './draft.ts';
@@ -77,6 +78,10 @@ function inOrder(wanted: Script[], present: string[]): Script[] {
   return firstAstray < 0 ? wanted : wanted.slice(0, firstAstray);
 }
 
+function argumentsIn(spec: Partly<Spec>, name: string): unknown {
+  return spec.bootstrap_scripts?.find(({ script_name }) => script_name === name)?.script_args;
+}
+
 /** EMR can only append, so a script that must come after a new or moved one is deleted and created again. */
 export function updateScripts(draft: Draft): void {
   const changes = draft.changesAt('bootstrap_scripts');
@@ -90,6 +95,12 @@ export function updateScripts(draft: Draft): void {
 
   for (const [name, id] of scriptIds) {
     if (appended.includes(name)) {
+      if (argumentsIn(draft.desired, name) === undefined && argumentsIn(draft.observed.spec, name) !== undefined) {
+        draft.refuse(
+          [...pathOf(name), 'script_args'],
+          'is set in the cloud, and moving the script would lose it; declare it',
+        );
+      }
       draft.add({
         step: 'deleteScript',
         input: { id },

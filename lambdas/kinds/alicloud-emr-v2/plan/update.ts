@@ -1,3 +1,4 @@
+import { MOST_TAGS } from '../../../clouds/alicloud/tags.ts';
 import type { Plan, PlanInput } from '../../kind.ts';
 import type { Facts } from '../facts.ts';
 import type { Spec } from '../schema/cluster.ts';
@@ -67,6 +68,14 @@ function updateTags(draft: Draft): void {
     summary: `${verb} the ${names.length === 1 ? 'tag' : 'tags'} ${names.join(', ')}`,
     covers: names.map((key) => ['tags', key]),
   });
+  const { spec, owner } = draft.observed;
+  const total = Object.keys({ ...spec.tags, ...tags }).length - keys.length + (owner ? 1 : 0);
+  if (keys.length < changes.length && total > MOST_TAGS) {
+    draft.refuse(
+      ['tags'],
+      `would make ${total} with those that the cluster has, Drover's own included; the limit is ${MOST_TAGS}`,
+    );
+  }
   if (keys.length > 0) draft.add({ step: 'removeTags', input: { keys }, ...about('Remove', keys) });
   if (keys.length < changes.length) draft.add({ step: 'setTags', input: { tags }, ...about('Set', Object.keys(tags)) });
 }

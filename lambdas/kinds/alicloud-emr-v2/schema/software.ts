@@ -3,6 +3,21 @@ import { field, local, textOrSecret } from '../../../spec/fields.ts';
 import { groupType } from './groups.ts';
 import { text } from './values.ts';
 
+export const ADDED_BY_THE_SERVICE = [
+  'EMRHOOK',
+  'EMRRUNTIME',
+  'EMRRUNTIME-EXTENSION',
+  'JINDOSDK',
+  'KERBEROS',
+  'METASTORE',
+  'MYSQL',
+  'SPARK-EXTENSION',
+  'SPARK-NATIVE',
+  'TAIHAODOCTOR',
+  'TRE',
+  'TRE-EXTENSION',
+];
+
 export const CONFIG_KEY = [
   'application_name',
   'config_file_name',

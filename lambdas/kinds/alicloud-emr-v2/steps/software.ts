@@ -44,9 +44,7 @@ export const setConfigs: EmrStep<{ scope: ConfigScope; action: 'ADD' | 'UPDATE';
       })),
     });
   },
-  // The list may leave out an item that was set to its default, so a completed operation is proof enough.
-  poll: async (context) =>
-    context.receipt?.handle ? ((await operationProgress(context)) ?? DONE) : untilShown(context),
+  poll: untilShown,
 };
 
 /** Deletes custom items, or updates built-in ones to their initial values. */
