@@ -24,6 +24,8 @@ export function useCloud() {
       now += minutes * 60_000;
     },
     call: (action, parameters = {}) => cloud.client.call(EMR_V2_API, action, parameters, z.looseObject({})),
+    /** The simulator's own record of a cluster. */
+    stored: (id) => cloud.simulation.snapshot.clouds.alicloud[EMR_V2_API.version].clusters[id],
     /** Starts a cluster as a person would, and waits until it runs. */
     async build(spec) {
       const { ClusterId } = await cloud.call('RunCluster', createRequest(spec, undefined, String));

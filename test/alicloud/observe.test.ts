@@ -10,7 +10,6 @@ import { CONFIGURED, config, edited, group, ON_ACK, POLICY, PREPAID, SMALL, scri
 const cloud = useCloud();
 
 const observe = (externalId, ...declared) => kind.observe(cloud.client, { externalId }, declared);
-const stored = (id) => cloud.simulation.snapshot.clouds.alicloud['2021-03-20'].clusters[id];
 const patch = (id, edits) => cloud.simulation.holderOf(id).patch(id, edits);
 
 async function changes(id, desired, applied = desired) {
@@ -76,7 +75,7 @@ test('every page of nodes, applications and configs is read', async () => {
 
 test('an application that the service adds is no change, known or not, listed or not', async () => {
   const id = await cloud.build(SMALL);
-  stored(id).applications.push('SOMETHING-NEW');
+  cloud.stored(id).applications.push('SOMETHING-NEW');
   const listing = { ...SMALL, applications: ['jindosdk', ...SMALL.applications] };
   expect(await changes(id, SMALL)).toEqual([]);
   expect(await changes(id, listing, SMALL)).toEqual([]);
@@ -95,7 +94,7 @@ test('a group that is being resized stays in view, with the nodes on their way',
 
 test('a stopped node is noted, and no replacement is bought for it', async () => {
   const id = await cloud.build(SMALL);
-  stored(id).groups[2].nodes[0].NodeState = 'Stopped';
+  cloud.stored(id).groups[2].nodes[0].NodeState = 'Stopped';
   expect(await changes(id, SMALL)).toEqual([]);
   expect((await observe(id, SMALL)).notes).toEqual(['Node group task has 1 of its 2 nodes stopped.']);
 });
@@ -121,7 +120,7 @@ test('a script that was added twice shows as a surplus one, without its argument
   const id = await cloud.build({ ...SMALL, bootstrap_scripts: [copy, copy] });
   expect(JSON.stringify(await changes(id, spec))).not.toContain('Canary');
   expect(await changes(id, spec)).toMatchObject([
-    { path: ['bootstrap_scripts', stored(id).scripts[1].ScriptId], to: undefined },
+    { path: ['bootstrap_scripts', cloud.stored(id).scripts[1].ScriptId], to: undefined },
   ]);
 });
 
