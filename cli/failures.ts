@@ -53,7 +53,8 @@ export function problemsOf(error: unknown, resource: string): (InputProblem & { 
 /** In the `file:line:` form that editors and terminals turn into links. */
 export function problemLine({ file, line, resource, path, message }: InputProblem): Line {
   const place = [file, line].filter(Boolean).join(':');
-  return [place && dim(`${place}: `), resource ? `${resource}: ` : '', path ? bold(`${path}: `) : '', message];
+  const named = !resource || (!path && message.split(/[^\w-]/).includes(resource));
+  return [place && dim(`${place}: `), named ? '' : `${resource}: `, path ? bold(`${path}: `) : '', message];
 }
 
 function detailsOf(session: Session, error: unknown): Details {

@@ -24,7 +24,7 @@ export async function confirm(session: Session, question: string, { yes }: { yes
   if (!session.host.stdin.isTTY) {
     throw new CliError('There is no terminal to ask on, so nothing was changed.', { hint: 'Add --yes to go ahead.' });
   }
-  session.stderr.print(['']);
+  session.stderr.print([session.narrator.screen.isTTY ? '' : 'What this would do went to standard output.']);
   const answer = await ask(session, `${question} [y/N] `, session.host.stderr);
   if (!/^y(es)?$/i.test(answer.trim())) throw new CliError('Declined; nothing was changed.');
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { OperationView, ResourceView } from '../../client/index.ts';
 import { historyTable } from '../output/history.ts';
-import { driftLines, holdLine, phaseSpan, placeOf, transitionLine } from '../output/resources.ts';
+import { driftLines, holdLine, newsOf, phaseSpan, placeOf, transitionLine } from '../output/resources.ts';
 import { facts, table } from '../output/table.ts';
 import { bold, dim, indented, type Line, section } from '../output/text.ts';
 import { moment, relative } from '../output/time.ts';
@@ -15,7 +15,7 @@ function overview(resource: ResourceView, now: number): Line[] {
   const behind = status.observed_generation < generation && status.observed_generation > 0;
   return facts([
     ['Phase', phaseSpan(status.phase)],
-    ['Message', status.message],
+    ['Message', newsOf(status)],
     ['Account', `${account} (${status.cloud})`],
     ['Region', placeOf(resource)],
     ['Cloud id', status.external_id],

@@ -8,14 +8,11 @@ import { historyTable, operationLines } from '../output/history.ts';
 import { dim } from '../output/text.ts';
 import type { Session } from '../session.ts';
 
-const noHistory = (name: string): CliError => new CliError(`No resource called ${name} has any history.`);
-
 async function list(session: Session, name: string, limit: number): Promise<void> {
   const items: OperationView[] = [];
   for await (const operation of (await session.client()).operations(name)) {
     if (items.push(operation) > limit) break;
   }
-  if (items.length === 0) throw noHistory(name);
   const older = items.splice(limit).length > 0 ? [dim('There are older ones; raise --limit to see them.')] : [];
   session.result({ items }, [...historyTable(items, session.host.now()), ...older]);
 }
@@ -27,7 +24,7 @@ async function show(session: Session, name: string, id: string): Promise<void> {
 
 async function latest(client: DroverClient, name: string): Promise<OperationView> {
   const [operation] = (await client.listOperations(name, { limit: 1 })).items;
-  if (!operation) throw noHistory(name);
+  if (!operation) throw new CliError(`${name} has no history.`);
   return operation;
 }
 

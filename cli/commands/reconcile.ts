@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { ResourceView } from '../../client/index.ts';
+import type { OperationView, ResourceView } from '../../client/index.ts';
 import { CliError, EXIT } from '../failures.ts';
 import { follow } from '../operations/perform.ts';
 import { readings } from '../operations/polling.ts';
 import { noWaitOption } from '../options.ts';
-import { driftLines, phaseSpan } from '../output/resources.ts';
+import { driftLines, newsOf, phaseSpan } from '../output/resources.ts';
 import { bold, indented, type Line } from '../output/text.ts';
 import { duration } from '../output/time.ts';
 import type { Session } from '../session.ts';
@@ -28,23 +28,27 @@ async function checked(session: Session, before: ResourceView, signal: AbortSign
 }
 
 function verdict({ name, status }: ResourceView, now: number): Line[] {
+  const news = newsOf(status);
   const clean = status.phase === 'ready' && status.drift.length === 0 && !status.message;
   return [
     [bold(name), ' is ', phaseSpan(status.phase), clean ? ', with no drift.' : '.'],
-    ...indented([...(status.message ? [status.message] : []), ...driftLines(status.drift, now)]),
+    ...indented([...(news ? [news] : []), ...driftLines(status.drift, now)]),
   ];
 }
 
 async function reconcile(session: Session, name: string, wait: boolean): Promise<void> {
   const client = await session.client();
+  const latest = async (): Promise<OperationView | undefined> =>
+    (await client.listOperations(name, { limit: 1 })).items[0];
+  const earlier = await latest();
   const { resource: before } = await client.reconcile(name);
   if (!wait) return session.result(before, [`A check of ${name} is queued.`]);
   let resource = await session.interruptible((signal) => checked(session, before, signal));
-  const { operation: id, drift } = resource.status;
-  if (id) {
-    session.narrator.print(driftLines(drift, session.host.now()));
-    const [outcome] = await follow(session, [{ name, send: () => client.getOperation(name, id) }], { wait });
-    if (outcome?.operation?.type === 'delete') return session.result(resource, []);
+  // A quick correction may be over already, so the history is asked and not the status.
+  const operation = await latest();
+  if (operation && (operation.id !== earlier?.id || operation.status === 'running')) {
+    const [outcome] = await follow(session, [{ name, send: async () => operation }], { wait });
+    if (outcome?.status === 'running' || operation.type === 'delete') return session.result(resource, []);
     resource = await client.getResource(name);
   }
   session.result(resource, verdict(resource, session.host.now()));

@@ -11,17 +11,33 @@ const FRAME_MILLISECONDS = 100;
 /** Some CI systems end a job that prints nothing for ten minutes. */
 const LONGEST_SILENCE_MILLISECONDS = 60_000;
 
-const DOING = { create: 'Creating', update: 'Updating', delete: 'Deleting', import: 'Importing' };
-const DONE = { create: 'Created', update: 'Updated', delete: 'Deleted', import: 'Imported' };
+type Words = [doing: string, done: string];
+
+const BY_TYPE: Record<OperationView['type'], Words> = {
+  create: ['Creating', 'Created'],
+  update: ['Updating', 'Updated'],
+  delete: ['Deleting', 'Deleted'],
+  import: ['Importing', 'Imported'],
+};
+
+const BY_CAUSE: Partial<Record<OperationView['cause'], Words>> = {
+  sleep: ['Going to sleep', 'Put to sleep'],
+  wake: ['Waking', 'Woken'],
+  drift: ['Mending drift', 'Mended'],
+};
+
+const wordsFor = ({ type, cause }: OperationView): Words => BY_CAUSE[cause] ?? BY_TYPE[type];
+const doing = (operation: OperationView): string => wordsFor(operation)[0];
+const done = (operation: OperationView): string => wordsFor(operation)[1];
 
 function endingLines(operation: OperationView, now: number): Line[] {
-  const { type, status, cause, error, kept = [] } = operation;
+  const { status, error, kept = [] } = operation;
   const time = elapsed(operation, now);
   const why = error ? `: ${failureText(error)}` : '';
   const keptLines = kept.map((id) => yellow(`Left in the cloud, and still billed: ${id}`));
-  if (status === 'failed') return [[red(`The ${type} failed after ${time}`), why], ...keptLines];
-  if (status === 'cancelled') return [[yellow(`The ${type} was cancelled after ${time}`), why], ...keptLines];
-  return [green(`${cause === 'sleep' ? 'Put to sleep' : DONE[type]} in ${time}`), ...keptLines];
+  if (status === 'failed') return [[red(`Failed after ${time}`), why], ...keptLines];
+  if (status === 'cancelled') return [[yellow(`Stopped after ${time}`), why], ...keptLines];
+  return [green(`${done(operation)} in ${time}`), ...keptLines];
 }
 
 /** A log of what happens to each resource. On a terminal, what is under way is redrawn beneath it. */
@@ -53,7 +69,7 @@ export class Progress {
 
   /** Says whatever is new in this reading of an operation. */
   update(operation: OperationView): void {
-    const { id, resource, type, status, steps, earlier_steps = 0, message } = operation;
+    const { id, resource, status, steps, earlier_steps = 0, message } = operation;
     const now = this.#now();
     const once = (topic: string, line: Line): void => {
       const key = `${resource} ${id} ${topic}`;
@@ -63,7 +79,7 @@ export class Progress {
     if (status === 'running') this.#running.set(resource, operation);
     else this.#running.delete(resource);
 
-    once('start', [DOING[type], dim(` (operation ${id})`)]);
+    once('start', [doing(operation), dim(` (operation ${id})`)]);
     for (const [index, step] of steps.entries()) {
       const topic = `step ${earlier_steps + index} ${step.status}`;
       if (step.status !== 'running' || !this.#footer) once(topic, stepSpans(step, now));
@@ -76,7 +92,7 @@ export class Progress {
     } else if (!this.#footer) {
       if (message) once(message, dim(message));
       const silent = now - (this.#lastSaidAt.get(resource) ?? now) >= LONGEST_SILENCE_MILLISECONDS;
-      if (silent) this.say(resource, dim(`Still ${DOING[type].toLowerCase()} (${elapsed(operation, now)})`));
+      if (silent) this.say(resource, dim(`Still ${doing(operation).toLowerCase()} (${elapsed(operation, now)})`));
     }
   }
 
@@ -95,9 +111,9 @@ export class Progress {
     const spinner = cyan(SPINNER.charAt(Math.floor(now / FRAME_MILLISECONDS) % SPINNER.length));
     const rows = [...this.#running.values()].map((operation): Line => {
       const step = operation.steps.findLast(({ status }) => status === 'running');
-      const activity = ` ${step?.summary ?? DOING[operation.type]} `;
-      const note = operation.message ? yellow(` ${operation.message}`) : '';
-      return [this.#label(operation.resource), spinner, activity, dim(elapsed(step ?? operation, now)), note];
+      const activity = ` ${step?.summary ?? doing(operation)} `;
+      const notes = [elapsed(step ?? operation, now), operation.message].filter(Boolean);
+      return [this.#label(operation.resource), spinner, activity, dim(`(${notes.join('; ')})`)];
     });
     // What has scrolled off the screen cannot be redrawn, and a row may wrap.
     const room = Math.max(1, Math.floor((this.#printer.screen.rows || 24) / 3));

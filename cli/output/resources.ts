@@ -26,12 +26,17 @@ export function placeOf({ region, spec }: ResourceView): string {
 export function driftLines(drift: DriftView[], now: number): Line[] {
   return drift.flatMap(({ path, declared, found, since, reason }) => [
     [
-      yellow(path || '(the whole object)'),
+      yellow(path),
       `: declared ${inline(declared)}, found ${inline(found)}`,
       dim(` (first seen ${relative(since, now)})`),
     ],
     ...(reason ? [`  ${reason}`] : []),
   ]);
+}
+
+/** The status message, unless it only repeats what is said of a drifted field. */
+export function newsOf({ message, drift }: ResourceView['status']): string | null {
+  return drift.some(({ path, reason }) => message === `${path}: ${reason}`) ? null : message;
 }
 
 export function transitionLine({ at, state, set = {} }: TransitionView, now: number): Line {
@@ -40,7 +45,7 @@ export function transitionLine({ at, state, set = {} }: TransitionView, now: num
 }
 
 export function holdSubject({ scope, name }: Pick<HoldView, 'scope' | 'name'>): string {
-  return scope === 'all' ? 'everything' : `${scope} ${name}`;
+  return scope === 'all' ? 'the whole control plane' : `${scope} ${name}`;
 }
 
 export function holdLine(hold: HoldView, now: number): Line {

@@ -34,6 +34,8 @@ function signed(sign: '+' | '-', path: string, value: unknown): Span[][] {
 function differenceLines({ path, from, to }: PlanView['changes'][number]): Span[][] {
   if (from === null || from === undefined) return signed('+', path, to);
   if (to === null || to === undefined) return signed('-', path, from);
+  // Only a secret can change while its reference stays the same.
+  if (inline(from) === inline(to)) return [[yellow(`~ ${path}: `), inline(to), dim(' (new version)')]];
   if (!fitsInline(from) || !fitsInline(to)) return [...signed('-', path, from), ...signed('+', path, to)];
   return [[yellow(`~ ${path}: `), red(inline(from)), ' → ', green(inline(to))]];
 }
