@@ -18,7 +18,7 @@ export interface Accepted {
 
 const operationSchema = z.object({
   status: z.string(),
-  error: z.object({ code: z.string().nullish(), message: z.string().nullish() }).nullish(),
+  error: z.object({ code: z.string(), message: z.string() }).optional().catch(undefined),
 });
 
 export type Operation = z.infer<typeof operationSchema>;

@@ -1,7 +1,7 @@
-import { absentIfNotFound } from '../../clouds/azure/absence.ts';
 import type { AzureClient } from '../../clouds/azure/client.ts';
+import { CloudError } from '../../clouds/cloud.ts';
 import type { PollContext, Progress } from '../kind.ts';
-import { hasFailed } from './health.ts';
+import { describeErrors, hasFailed } from './health.ts';
 import type { ClusterFacts, SeenCluster } from './observe.ts';
 import type { ClusterSpec } from './schema.ts';
 
@@ -10,13 +10,18 @@ type Context = PollContext<ClusterSpec, AzureClient, ClusterFacts>;
 const DONE: Progress = { state: 'done' };
 const VANISHED: Progress = { state: 'failed', reason: 'the cluster no longer exists' };
 
-/** What Azure says of the write's own operation. Undefined where there is none to ask, or it has been forgotten. */
+/** An operation that Azure has forgotten, or will not show, must not keep its write open for ever. */
+function unknownIfWithheld(error: unknown): undefined {
+  if (error instanceof CloudError && ['refused', 'auth'].includes(error.failure.class)) return undefined;
+  throw error;
+}
+
+/** What Azure says of the write's own operation. Undefined where there is none to ask. */
 async function operationProgress({ client, receipt }: Context): Promise<Progress | undefined> {
-  const operation = receipt?.handle && (await client.operation(receipt.handle).catch(absentIfNotFound));
+  const operation = receipt?.handle && (await client.operation(receipt.handle).catch(unknownIfWithheld));
   if (!operation) return undefined;
   const { status, error } = operation;
-  if (hasFailed(status))
-    return { state: 'failed', reason: `${error?.code ?? status}: ${error?.message ?? 'Azure gave no reason'}` };
+  if (hasFailed(status)) return { state: 'failed', reason: describeErrors(error && [error]) };
   return /^Succeeded$/i.test(status) ? DONE : { state: 'pending' };
 }
 
@@ -32,11 +37,10 @@ async function followUpdate(
   if (operation && operation.state !== 'done') return operation;
   const seen = await context.observe();
   if (!seen) return VANISHED;
-  if (seen.health.state === 'busy') return { state: 'pending', note: seen.health.reason };
-  if (seen.health.state !== 'ready') return { state: 'failed', reason: seen.health.reason };
-  if (await tookEffect(seen)) return DONE;
-  if (!context.receipt) return { state: 'absent' };
-  return { state: 'failed', reason: 'Azure reported success, but the cluster does not show the change' };
+  const { health } = seen;
+  if (health.state === 'broken') return { state: 'failed', reason: health.reason };
+  if (health.state === 'busy' && !operation) return { state: 'pending', note: health.reason };
+  return (await tookEffect(seen)) ? DONE : { state: 'absent' };
 }
 
 export const pollUpdate = (context: Context): Promise<Progress> => followUpdate(context, () => context.shows());
@@ -65,5 +69,5 @@ export async function pollDelete(context: Context): Promise<Progress> {
   if (!seen) return DONE;
   const operation = await operationProgress(context);
   if (operation?.state === 'failed') return operation;
-  return seen.facts.leaving || context.receipt ? { state: 'pending' } : { state: 'absent' };
+  return seen.facts.leaving || operation?.state === 'pending' ? { state: 'pending' } : { state: 'absent' };
 }
