@@ -102,6 +102,7 @@ test.each(
     [PREPAID, 'payment_type', 'PayAsYouGo', /cannot go back/],
     [ALL_PREPAID, `${TASK}.node_count`, 1, /prepaid/],
     [ALL_PREPAID, TASK, null, /prepaid/],
+    [PREPAID, 'node_groups.core.subscription_config', null, /stop renewing/],
     [TUNED, `${TASK}.cost_optimized_config`, null, /cannot clear/],
     [ON_ACK, 'node_groups.pods.instance_types', ['ecs.g7.xlarge'], /no effect/],
   ].map(([spec, path, value, reason]) => ({ spec, path, value, reason })),
@@ -182,7 +183,7 @@ test("naming a config's group in place of its id changes nothing", async () => {
 
 test('editing one script leaves the others alone', async () => {
   const cluster = await Cluster.create(cloud, CONFIGURED);
-  const ids = async () => [...(await cluster.observe()).facts.scriptIds];
+  const ids = async () => (await cluster.observe()).facts.scripts;
   const before = await ids();
   expect((await cluster.apply({ 'bootstrap_scripts.nodes.script_args': '-v' })).summaries).toEqual([
     'Update script nodes',

@@ -17,13 +17,19 @@ export interface GroupFacts {
   autoscaled: boolean;
 }
 
+export interface ScriptFacts {
+  id: string;
+  name: string;
+  declared: boolean;
+}
+
 export interface Facts {
   state: string;
   groups: GroupFacts[];
   /** The declared items that the cloud has, by their name in a field path. */
   configs: Map<string, ConfigReply>;
-  /** By script name. */
-  scriptIds: Map<string, string>;
+  /** In the order in which they run. */
+  scripts: ScriptFacts[];
 }
 
 export type Observed = Observation<Spec, Facts>;

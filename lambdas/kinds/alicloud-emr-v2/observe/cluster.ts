@@ -46,7 +46,7 @@ export async function observe(
   const state = cluster.ClusterState;
   const bare: Observed = {
     spec: { ...settingsOf(cluster, declared), tags },
-    facts: { state, groups: [], configs: new Map(), scriptIds: new Map() },
+    facts: { state, groups: [], configs: new Map(), scripts: [] },
     health: healthOf(cluster, []),
     owner,
     outputs: { cluster_id: cluster.ClusterId, cluster_state: state },
@@ -69,7 +69,7 @@ export async function observe(
       application_configs: configs.spec,
       bootstrap_scripts: scripts.spec,
     },
-    facts: { state, groups: groups.facts, configs: configs.items, scriptIds: scripts.ids },
+    facts: { state, groups: groups.facts, configs: configs.items, scripts: scripts.facts },
     health: healthOf(cluster, groups.facts),
     owner,
     outputs: {

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { itemKey } from '../../../spec/paths.ts';
 import type { Partly } from '../../kind.ts';
 import type { ClusterApi, ConfigReply, ScriptReply } from '../api.ts';
-import type { GroupFacts } from '../facts.ts';
+import type { GroupFacts, ScriptFacts } from '../facts.ts';
 import { readAs } from '../naming.ts';
 import type { Spec } from '../schema/cluster.ts';
 import { ADDED_BY_THE_SERVICE, bootstrapScript, CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
@@ -24,20 +24,23 @@ export async function readApplications(api: ClusterApi, declared: Partly<Spec>[]
 export async function readScripts(
   api: ClusterApi,
   declared: Partly<Spec>[],
-): Promise<{ spec: Partly<Script>[] | undefined; ids: Map<string, string> }> {
-  const ids = new Map<string, string>();
-  if (declared.length > 0 && !declared.some((spec) => spec.bootstrap_scripts)) return { spec: undefined, ids };
+): Promise<{ spec: Partly<Script>[] | undefined; facts: ScriptFacts[] }> {
+  const importing = declared.length === 0;
+  if (!importing && !declared.some((spec) => spec.bootstrap_scripts)) return { spec: undefined, facts: [] };
   const names = declared.flatMap((each) => each.bootstrap_scripts ?? []).map(({ script_name }) => script_name);
-  const spec = (await api.scripts()).map((reply) => {
-    // EMR lets names repeat. A repeat goes by its id, so that it can be seen and removed.
-    const script_name = ids.has(reply.ScriptName) ? reply.ScriptId : reply.ScriptName;
-    ids.set(script_name, reply.ScriptId);
-    const { script_args, ...script } = scriptOf(reply);
-    // Only declared places are masked, and a script that nobody declared may be a copy of one with secret arguments.
-    const shown = declared.length === 0 || names.includes(script_name);
-    return { ...script, script_name, script_args: shown ? script_args : undefined };
+  const replies = await api.scripts();
+  const facts = replies.map(({ ScriptId: id, ScriptName }, index) => {
+    // Names may repeat. A repeat goes by its id, so that it can be seen and removed.
+    const name = replies.findIndex((other) => other.ScriptName === ScriptName) < index ? id : ScriptName;
+    return { id, name, declared: importing || names.includes(name) };
   });
-  return { spec: spec.length > 0 ? spec : undefined, ids };
+  const spec = replies.map(scriptOf).map((script, index) => ({
+    ...script,
+    script_name: facts[index]?.name,
+    // Only declared places are masked, and a script that nobody declared may be a copy of one with secret arguments.
+    script_args: facts[index]?.declared ? script.script_args : undefined,
+  }));
+  return { spec: spec.length > 0 ? spec : undefined, facts };
 }
 
 function scriptOf(reply: ScriptReply): Partly<Script> {

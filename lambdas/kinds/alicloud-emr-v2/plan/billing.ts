@@ -80,6 +80,12 @@ export function setRenewal(draft: Draft): void {
     ...desired.subscription_config,
   };
   const terms = { auto_renew, auto_renew_duration, auto_renew_duration_unit };
+  for (const group of desired.node_groups.filter(
+    (each) => auto_renew && !hasOwnTerms(each) && ofGroup(each).length > 0,
+  )) {
+    const path = ['node_groups', group.node_group_name, 'subscription_config'];
+    draft.refuse(path, "cannot be removed, or its nodes would stop renewing; give it the cluster's values instead");
+  }
   const groups = desired.node_groups
     .filter((group) => willBePrepaid(draft, group))
     .filter((group) => ofGroup(group).length > 0 || (ofCluster.length > 0 && !hasOwnTerms(group)))

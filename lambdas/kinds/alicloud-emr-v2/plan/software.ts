@@ -86,14 +86,19 @@ function argumentsIn(spec: Partly<Spec>, name: string): unknown {
 export function updateScripts(draft: Draft): void {
   const changes = draft.changesAt('bootstrap_scripts');
   if (changes.length === 0) return;
-  const { scriptIds } = draft.observed.facts;
-  const wanted = draft.desired.bootstrap_scripts ?? [];
+  const present = draft.observed.facts.scripts;
+  // A script that nobody declared is in the desired spec only because the drift policy keeps it. It is never moved.
+  const strangers = present.filter(({ declared }) => !declared).map(({ name }) => name);
+  const wanted = (draft.desired.bootstrap_scripts ?? []).filter(({ script_name }) => !strangers.includes(script_name));
   const pathOf = (name: string): string[] => ['bootstrap_scripts', name];
   const changed = (name: string): boolean => changes.some(({ path }) => path[1] === name);
-  const staying = inOrder(wanted, [...scriptIds.keys()]);
+  const staying = inOrder(
+    wanted,
+    present.map(({ name }) => name),
+  );
   const appended = wanted.slice(staying.length).map(({ script_name }) => script_name);
 
-  for (const [name, id] of scriptIds) {
+  for (const { name, id } of present) {
     if (appended.includes(name)) {
       if (argumentsIn(draft.desired, name) === undefined && argumentsIn(draft.observed.spec, name) !== undefined) {
         draft.refuse(
@@ -117,9 +122,9 @@ export function updateScripts(draft: Draft): void {
       });
     }
   }
-  for (const { script_name: name } of staying.filter(({ script_name }) => changed(script_name))) {
-    const input = { name, id: scriptIds.get(name) ?? '' };
-    draft.add({ step: 'updateScript', input, summary: `Update script ${name}`, covers: [pathOf(name)] });
+  for (const { name, id } of present) {
+    if (!changed(name) || !staying.some(({ script_name }) => script_name === name)) continue;
+    draft.add({ step: 'updateScript', input: { name, id }, summary: `Update script ${name}`, covers: [pathOf(name)] });
   }
   for (const name of appended) {
     const covers = name === appended.at(-1) ? [['bootstrap_scripts']] : [pathOf(name)];

@@ -26,7 +26,7 @@ async function conversionOf(context: Sending, { group, terms }: GroupTerms): Pro
 /** These calls return no operation, and an unpaid order changes nothing that can be read. */
 async function awaitingOrder(context: Polling, terms: Partial<Subscription>): Promise<Progress> {
   const progress = await notYet(context);
-  return context.receipt && terms.auto_pay_order === false && progress.state === 'pending' ? UNPAID : progress;
+  return context.receipt && terms.auto_pay_order === false && progress.state === 'absent' ? UNPAID : progress;
 }
 
 export const convertCluster: EmrStep<{ terms: Partial<Subscription>; groups: GroupTerms[] }> = {

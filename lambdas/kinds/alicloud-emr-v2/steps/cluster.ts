@@ -6,7 +6,7 @@ import { toApi } from '../naming.ts';
 import { isPaidByHand } from '../payment.ts';
 import { createRequest } from '../requests.ts';
 import type { Spec } from '../schema/cluster.ts';
-import { apiOf, DONE, type EmrStep, operationProgress, UNPAID } from './step.ts';
+import { ABSENT, apiOf, DONE, type EmrStep, operationProgress, UNPAID } from './step.ts';
 
 const created = z.object({ RequestId: z.string(), ClusterId: z.string().min(1), OperationId: z.string().optional() });
 
@@ -39,7 +39,7 @@ export const deleteCluster: EmrStep<Record<string, never>> = {
     if (state === undefined || state === 'TERMINATED_WITH_ERRORS') return DONE;
     if (state === 'TERMINATING') return { state: 'pending' };
     // TERMINATE_FAILED may be left from an earlier attempt, so only this attempt's operation can fail the step.
-    return (await operationProgress(context)) ?? { state: context.receipt ? 'pending' : 'absent' };
+    return (await operationProgress(context)) ?? ABSENT;
   },
 };
 

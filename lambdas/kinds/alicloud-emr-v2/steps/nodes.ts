@@ -2,7 +2,7 @@ import type { Progress } from '../../kind.ts';
 import { describeReason } from '../api.ts';
 import { factsOf } from '../facts.ts';
 import type { Subscription } from '../schema/billing.ts';
-import { apiOf, DONE, type EmrStep, groupId, operationProgress, UNPAID } from './step.ts';
+import { ABSENT, apiOf, DONE, type EmrStep, groupId, operationProgress, UNPAID } from './step.ts';
 
 /** The most nodes that one call adds or removes. */
 export const BATCH = 500;
@@ -49,7 +49,7 @@ export const addNodes: EmrStep<Growth> = {
     if (facts.activity) return { state: 'pending', note: `node group ${group} is ${facts.activity}` };
     if (context.receipt?.handle || facts.count >= to) return DONE;
     if (added > 0) return { state: 'failed', reason: describeReason(shortfall, facts.reason) };
-    return { state: context.receipt ? 'pending' : 'absent' };
+    return ABSENT;
   },
 };
 
@@ -67,7 +67,6 @@ export const removeNodes: EmrStep<{ group: string; nodeIds: string[] }> = {
     if (operation) return operation;
     const facts = factsOf(await context.observe(), group);
     if (facts?.activity) return { state: 'pending', note: `node group ${group} is ${facts.activity}` };
-    if (!facts?.nodes.some(({ NodeId }) => nodeIds.includes(NodeId))) return DONE;
-    return { state: context.receipt ? 'pending' : 'absent' };
+    return facts?.nodes.some(({ NodeId }) => nodeIds.includes(NodeId)) ? ABSENT : DONE;
   },
 };

@@ -10,6 +10,7 @@ export type Sending = SendContext<Spec, AlicloudClient>;
 export type Polling = PollContext<Spec, AlicloudClient, Facts>;
 
 export const DONE: Progress = { state: 'done' };
+export const ABSENT: Progress = { state: 'absent' };
 export const UNPAID: Progress = { state: 'blocked', note: 'the order is unpaid; pay it in the Alibaba Cloud console' };
 
 export function apiOf({ client, target }: Sending | Polling): ClusterApi {
@@ -47,11 +48,11 @@ export async function operationProgress(context: Polling): Promise<Progress | un
 }
 
 /** For a write whose effect does not show. */
-export async function notYet({ receipt, observe }: Polling): Promise<Progress> {
+export async function notYet({ observe }: Polling): Promise<Progress> {
   const health = (await observe())?.health;
   if (health?.state === 'busy') return { state: 'pending', note: health.reason };
   if (health?.state !== 'ready') return { state: 'failed', reason: health?.reason ?? 'the cluster is gone' };
-  return { state: receipt ? 'pending' : 'absent' };
+  return ABSENT;
 }
 
 export async function untilShown(context: Polling): Promise<Progress> {
