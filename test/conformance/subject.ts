@@ -31,6 +31,8 @@ export interface Base {
   manifest: Record<string, unknown>;
   /** Whole manifests, with names, that it refers to. They are applied first. */
   parents?: Record<string, unknown>[];
+  /** A delete is refused, as for prepaid machines or the cloud's deletion protection. */
+  undeletable?: true;
 }
 
 /** What one kind brings to the conformance suite and the fault campaign. */

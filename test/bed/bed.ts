@@ -1,0 +1,273 @@
+import { createHash } from 'node:crypto';
+import { DroverClient, type Fetch, type OperationView, type PutOptions } from '../../client/index.ts';
+import { answer } from '../../lambdas/api/router.ts';
+import { type Account, accountSchema } from '../../lambdas/clouds/accounts.ts';
+import type { FunctionName, Turn } from '../../lambdas/contract/deployment.ts';
+import type { DroverEvent } from '../../lambdas/contract/events.ts';
+import { check } from '../../lambdas/engine/check.ts';
+import type { Services } from '../../lambdas/engine/services.ts';
+import { sweep } from '../../lambdas/engine/sweep.ts';
+import { finish } from '../../lambdas/engine/tasks/finish.ts';
+import { plan } from '../../lambdas/engine/tasks/plan.ts';
+import { poll } from '../../lambdas/engine/tasks/poll.ts';
+import { send } from '../../lambdas/engine/tasks/send.ts';
+import type { Resource } from '../../lambdas/store/records.ts';
+import { fromItem, type Item } from '../../lambdas/store/table.ts';
+import type { Call } from '../../simulators/cloud.ts';
+import { type RunningSimulators, startSimulators } from '../../simulators/server.ts';
+import { type Fault, Simulation, type Snapshot } from '../../simulators/simulation.ts';
+import type { TaskFunction } from '../../statemachines/fragments.ts';
+import { Clock } from './clock.ts';
+import { gatewayTo } from './gateway.ts';
+import { type Effect, Invocation, type Mishap, wasInjected } from './invocation.ts';
+import { Machines } from './machines.ts';
+import { MemoryTable } from './memory-table.ts';
+
+/** A quiet bed's whole state, from which any number of others can start. */
+export interface Saved {
+  now: number;
+  draws: number;
+  items: Item[];
+  secrets: [string, string][];
+  clouds: Snapshot;
+}
+
+export interface BedOptions {
+  seed?: string;
+  /** RFC 3339. */
+  start?: string;
+  from?: Saved;
+  /** Seconds that every Wait takes at least, which spares polls. */
+  shortestWait?: number;
+  /** Zero for no schedule. */
+  sweepSeconds?: number;
+  /** Each is a variation on the `default` account of its cloud. */
+  accounts?: (Partial<Account> & Pick<Account, 'name' | 'cloud'>)[];
+}
+
+export type Manifest = { name: string } & Record<string, unknown>;
+
+export const MINUTE = 60;
+export const HOUR = 3600;
+export const DAY = 86_400;
+
+const TASKS = { plan, send, poll, finish };
+let simulators: Promise<RunningSimulators> | undefined;
+
+/** The control plane in one process, on virtual time, with the real SDKs calling the simulators. One at a time. */
+export class Bed {
+  readonly clock: Clock;
+  readonly table: MemoryTable;
+  readonly machines: Machines;
+  readonly simulation: Simulation;
+  readonly services: Services;
+  readonly fetch: Fetch;
+  readonly api: DroverClient;
+  readonly credentials = new Map<string, string>();
+  readonly secrets: Map<string, string>;
+  readonly events: DroverEvent[] = [];
+  readonly logs: string[] = [];
+  /** While true, the schedule does not fire. */
+  down = false;
+  /** Sees every effect, and may make it go wrong. */
+  mishap: (effect: Effect) => Mishap | undefined = () => undefined;
+  /** Whether to deliver this invocation twice at once. */
+  twice: (task: TaskFunction, turn: Turn) => boolean = () => false;
+
+  readonly #seed: string;
+  readonly #bugs: unknown[] = [];
+  #draws: number;
+  #current: Invocation | undefined;
+
+  static async open(options: BedOptions = {}): Promise<Bed> {
+    simulators ??= startSimulators();
+    return new Bed(await simulators, options);
+  }
+
+  /** Lets a script's process end. */
+  static async closeAll(): Promise<void> {
+    await (await simulators)?.close();
+    simulators = undefined;
+  }
+
+  private constructor(running: RunningSimulators, options: BedOptions) {
+    const { seed = 'bed', start = '2027-01-04T09:00:00Z', from, sweepSeconds = 300 } = options;
+    this.#seed = seed;
+    this.#draws = from?.draws ?? 0;
+    this.clock = new Clock(from?.now ?? Date.parse(start));
+    this.table = new MemoryTable(from?.items);
+    this.secrets = new Map(from?.secrets);
+    this.machines = new Machines(this.clock, (task, turn) => this.#runTask(task, turn));
+    this.machines.shortestWait = options.shortestWait ?? 0;
+    this.simulation = new Simulation({
+      now: () => this.clock.now,
+      speed: 1,
+      seed,
+      snapshot: structuredClone(from?.clouds),
+    });
+    this.simulation.intercept = (call) => this.#faultFor(call);
+    running.simulation = this.simulation;
+    this.services = this.#servicesFor(this.#accountsOn(running, options));
+    this.fetch = gatewayTo((event) => this.invoke('api', (services) => answer(services, event)));
+    this.api = new DroverClient({ endpoint: 'http://bed', fetch: this.fetch, attempts: 1 });
+    const tick = async (): Promise<void> => {
+      this.clock.after(sweepSeconds, tick);
+      if (!this.down) await this.invoke('sweep', sweep).catch(() => undefined);
+    };
+    if (sweepSeconds > 0) this.clock.after(sweepSeconds, tick);
+  }
+
+  /** Every resource item, tombstones included. */
+  get records(): Resource[] {
+    return this.table.items
+      .filter(({ pk }) => pk.startsWith('resource#'))
+      .map((item) => fromItem<Resource>(item).value);
+  }
+
+  /** The actions of the writes that reached a cloud, refused ones included. */
+  get writes(): string[] {
+    return this.simulation.calls.filter(({ write }) => write).map(({ action }) => action);
+  }
+
+  save(): Saved {
+    const { clock, table, secrets, simulation } = this;
+    return {
+      now: clock.now,
+      draws: this.#draws,
+      items: table.items,
+      secrets: [...secrets],
+      clouds: structuredClone(simulation.snapshot),
+    };
+  }
+
+  async advance(seconds: number): Promise<void> {
+    await this.until(() => false, seconds);
+  }
+
+  /** Returns whether it came true in time. It throws any error of a function that the test did not cause. */
+  async until(done: () => boolean, seconds: number = 2 * DAY): Promise<boolean> {
+    const reached = await this.clock.run(seconds, () => this.#bugs.length > 0 || done());
+    if (this.#bugs.length > 0) throw this.#bugs.shift();
+    return reached;
+  }
+
+  /** Runs until no operation is left, which may take a sweep. */
+  async settle(seconds: number = 2 * DAY): Promise<void> {
+    const quiet = (): boolean => this.machines.running.length === 0 && this.records.every(({ lock }) => !lock);
+    if (!(await this.until(quiet, seconds))) {
+      throw new Error(`Still running: ${JSON.stringify(this.records.flatMap(({ lock }) => lock?.operation ?? []))}`);
+    }
+  }
+
+  /** One sweep, and whatever it starts. */
+  async sweep(): Promise<void> {
+    await this.invoke('sweep', sweep);
+    await this.advance(0);
+    await this.settle();
+  }
+
+  /** The operation that a request started, once it has ended. */
+  async finished(request: Promise<{ operation?: OperationView }>): Promise<OperationView | undefined> {
+    const { operation } = await request;
+    await this.settle();
+    return operation && this.api.getOperation(operation.resource, operation.id);
+  }
+
+  /** Throws unless it succeeds. */
+  async apply(manifest: Manifest, options?: PutOptions): Promise<OperationView | undefined> {
+    const operation = await this.finished(this.api.putResource(manifest.name, manifest, options));
+    if (operation?.error) throw new Error(`Applying ${manifest.name} ${operation.status}: ${operation.error.message}`);
+    return operation;
+  }
+
+  async invoke<Result>(name: FunctionName, work: (services: Services) => Promise<Result>): Promise<Result> {
+    const invocation = new Invocation(name);
+    this.#current = invocation;
+    try {
+      return await work(invocation.wrap(this.services, (effect) => this.mishap(effect))).finally(() =>
+        invocation.assertAlive(),
+      );
+    } catch (error) {
+      if (!wasInjected(error)) this.#bugs.push(error);
+      throw error;
+    } finally {
+      if (this.#current === invocation) this.#current = undefined;
+    }
+  }
+
+  async #runTask(task: TaskFunction, turn: Turn): Promise<Turn> {
+    const run = (): Promise<Turn> => this.invoke(task, (services) => TASKS[task](services, structuredClone(turn)));
+    const results = await Promise.allSettled(this.twice(task, turn) ? [run(), run()] : [run()]);
+    const heard = results[Math.floor(this.services.random() * results.length)];
+    if (heard?.status !== 'fulfilled') throw heard?.reason;
+    return heard.value;
+  }
+
+  #faultFor({ action, write }: Call): Pick<Fault, 'fault' | 'seconds'> | undefined {
+    const invocation = this.#current;
+    if (!invocation) return undefined;
+    const mishap = invocation.dead
+      ? 'crash-before'
+      : this.mishap({ function: invocation.function, type: 'cloud-call', label: action, write });
+    if (typeof mishap === 'object') return { fault: 'late', seconds: mishap.lateBySeconds };
+    invocation.dead = mishap === 'crash-before' || mishap === 'crash-after';
+    const faults = {
+      'crash-before': 'lose-request',
+      'crash-after': 'lose-response',
+      'lose-reply': 'lose-response',
+      throttle: 'throttle',
+      error: 'error',
+    } as const;
+    return mishap && { fault: faults[mishap], seconds: 0 };
+  }
+
+  #accountsOn({ accounts }: RunningSimulators, options: BedOptions): Account[] {
+    return accounts.flatMap(({ credential, ...base }) =>
+      [{ name: 'default' }, ...(options.accounts ?? []).filter(({ cloud }) => cloud === base.cloud)].map((extra) => {
+        const credential_secret = `${base.cloud}/${extra.name}`;
+        this.credentials.set(credential_secret, JSON.stringify(credential));
+        return accountSchema.parse({ ...base, credential_secret, ...extra });
+      }),
+    );
+  }
+
+  #servicesFor(accounts: Account[]): Services {
+    const hex = (length: number): string =>
+      createHash('sha256')
+        .update(`${this.#seed} ${this.#draws++}`)
+        .digest('hex')
+        .slice(0, length);
+    const log = (message: string, fields: object): void => {
+      this.logs.push(
+        `${message} ${JSON.stringify(fields, (_, value) => (value instanceof Error ? value.stack : value))}`,
+      );
+    };
+    return {
+      accounts,
+      speed: 1,
+      now: () => this.clock.now,
+      hex,
+      random: () => Number.parseInt(hex(8), 16) / 2 ** 32,
+      table: this.table,
+      executions: this.machines,
+      vault: {
+        readCredential: async (id) => this.credentials.get(id),
+        read: async (name, version) => this.secrets.get(`${name} ${version}`),
+        write: async (name, version, value) => void this.secrets.set(`${name} ${version}`, value),
+        remove: async (name) => {
+          for (const key of this.secrets.keys()) if (key.startsWith(`${name} `)) this.secrets.delete(key);
+        },
+      },
+      enqueue: async (messages) => {
+        for (const { request } of messages) {
+          this.clock.after(0, () =>
+            this.invoke('check', (services) => check(services, request)).catch(() => undefined),
+          );
+        }
+      },
+      publish: async (events) => void this.events.push(...structuredClone(events)),
+      log: { info: log, warn: log, error: log },
+      memory: new Map(),
+    };
+  }
+}

@@ -1,0 +1,75 @@
+import type { FunctionName } from '../../lambdas/contract/deployment.ts';
+import type { Services } from '../../lambdas/engine/services.ts';
+
+/** Something that a function does to the world, and so a place where it can be made to fail. */
+export interface Effect {
+  function: FunctionName;
+  type: 'cloud-call' | 'store-write' | 'execution-start' | 'publish';
+  /** The cloud's action, the item's key, or the machine. */
+  label: string;
+  write: boolean;
+}
+
+/** `throttle` and `error` have no effect; after `lose-reply` the function sees an error though the effect took place. */
+export type Mishap = 'crash-before' | 'crash-after' | 'lose-reply' | 'throttle' | 'error' | { lateBySeconds: number };
+
+/** A function that has crashed does nothing more, whatever its code goes on to try. */
+export class Invocation {
+  readonly function: FunctionName;
+  dead = false;
+
+  constructor(name: FunctionName) {
+    this.function = name;
+  }
+
+  assertAlive(): void {
+    if (this.dead) throw Object.assign(new Error('The runtime exited.'), { name: 'Lambda.Unknown' });
+  }
+
+  /** The same services, with each effect offered to `choose` first. */
+  wrap(services: Services, choose: (effect: Effect) => Mishap | undefined): Services {
+    const guarded = async <Result>(
+      type: Effect['type'],
+      label: string,
+      act: () => Promise<Result>,
+    ): Promise<Result> => {
+      this.assertAlive();
+      const mishap = choose({ function: this.function, type, label, write: true });
+      this.dead = mishap === 'crash-before';
+      this.assertAlive();
+      if (mishap === 'throttle') throw injected('ThrottlingException');
+      if (mishap === 'error') throw injected('ServiceUnavailable');
+      const result = await act();
+      this.dead ||= mishap === 'crash-after';
+      this.assertAlive();
+      if (mishap) throw injected('TimeoutError');
+      return result;
+    };
+    const { table, executions } = services;
+    return {
+      ...services,
+      table: {
+        get: (key) => table.get(key),
+        getMany: (keys) => table.getMany(keys),
+        query: (pk, range) => table.query(pk, range),
+        queryFleet: (range) => table.queryFleet(range),
+        identity: () => table.identity(),
+        put: (item, expected) => guarded('store-write', item.pk, () => table.put(item, expected)),
+        delete: (key, expected) => guarded('store-write', key.pk, () => table.delete(key, expected)),
+      },
+      executions: {
+        arnOf: (machine, name) => executions.arnOf(machine, name),
+        isRunning: (machine, name) => executions.isRunning(machine, name),
+        start: (machine, name, turn) =>
+          guarded('execution-start', machine, () => executions.start(machine, name, turn)),
+      },
+      publish: (events) => guarded('publish', events.map(({ type }) => type).join(), () => services.publish(events)),
+    };
+  }
+}
+
+const INJECTED = 'injected by the test';
+const injected = (name: string): Error => Object.assign(new Error(INJECTED), { name });
+
+export const wasInjected = (error: unknown): boolean =>
+  String(error).includes(INJECTED) || String(error).includes('Lambda.Unknown');
