@@ -46,6 +46,15 @@ test('an import sees the settings that the Terraform provider never reads', asyn
   expect(spec.tags).toEqual(TUNED.tags);
 });
 
+test('an import drops what a reply fills in where it does not apply', async () => {
+  const id = await cloud.build(TUNED);
+  const { view, policy } = cloud.stored(id).groups[1];
+  view.SystemDisk.Category = 'cloud_ssd';
+  policy.ScalingRules[0].TimeTrigger.EndTime = 0;
+  policy.ScalingRules[0].MetricsTrigger = { TimeWindow: 0, EvaluationCount: 0 };
+  expect(checkSpec(kind, (await observe(id)).spec, 'a', false).findings).toEqual([]);
+});
+
 test('an import leaves a password in the cloud, and says so', async () => {
   const password = config('HDFS', 'core-site.xml', 'javax.jdo.option.ConnectionPassword', 'Canary');
   const { spec, notes } = await observe(await cloud.build({ ...SMALL, application_configs: [password] }));

@@ -155,6 +155,13 @@ test("a group's renewal changes without switching off the cluster's", async () =
   expect(groups.map(({ nodes }) => nodes[0].AutoRenew)).toEqual([true, false, undefined]);
 });
 
+test('added prepaid nodes renew with their cluster, though the manifest leaves renewal to the cloud', async () => {
+  const cluster = await Cluster.create(cloud, ALL_PREPAID);
+  cluster.applied = { ...ALL_PREPAID, subscription_config: MONTHLY };
+  await cluster.apply({ [`${TASK}.node_count`]: 3 });
+  expect(cloud.stored(cluster.target.externalId).groups[2].nodes.at(-1).AutoRenew).toBe(true);
+});
+
 test.each([true, false])('a removed config is reset or deleted (defaults listed: %s)', async (listed) => {
   cloud.simulation.switches.set('alicloud.lists_default_configs', listed);
   const cluster = await Cluster.create(cloud, SMALL);

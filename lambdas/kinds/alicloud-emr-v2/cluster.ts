@@ -5,7 +5,8 @@ import type { Facts } from './facts.ts';
 import { find, list, observe } from './observe/cluster.ts';
 import { planCreate, planDelete, whyNotDisposable } from './plan/lifecycle.ts';
 import { plan } from './plan/update.ts';
-import { createRules, groupIdUses, rules } from './rules.ts';
+import { createRules, rules } from './rules/cluster.ts';
+import { groupIdUses } from './rules/software.ts';
 import { clusterSchema, type Spec } from './schema/cluster.ts';
 import { STEPS } from './steps/index.ts';
 
@@ -19,8 +20,8 @@ export const EMR_V2_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
   timeouts: { create: 3600, update: 7200, delete: 2700 },
   steps: STEPS,
 
-  rules,
-  createRules,
+  rules: (spec) => [...rules(spec)],
+  createRules: (spec) => [...createRules(spec)],
   async preflight(_client, desired, replacing) {
     const message = 'gives the id of a group that goes with the old cluster; name the group instead';
     return replacing ? groupIdUses(desired).map((path) => ({ path, message })) : [];

@@ -6,7 +6,7 @@ import { isPrepaid } from '../payment.ts';
 import { type Subscription, subscription } from '../schema/billing.ts';
 import type { Spec } from '../schema/cluster.ts';
 import { type Group, groupType, nodeGroup } from '../schema/groups.ts';
-import { scalingPolicy } from '../schema/scaling.ts';
+import { type ScalingPolicy, scalingPolicy } from '../schema/scaling.ts';
 
 interface Reading<Shown, Known> {
   spec: Shown;
@@ -82,7 +82,7 @@ async function readGroup(
       subscription_config: versions.some((group) => group.subscription_config)
         ? renewalOf(isPrepaid(settings) ? nodes : [])
         : undefined,
-      auto_scaling_policy: policy && withDefaultBounds(readAs(scalingPolicy, policy)),
+      auto_scaling_policy: policy && policyOf(policy),
     },
     facts: {
       id,
@@ -106,14 +106,29 @@ function settingsOf(reply: GroupReply): Partly<Group> {
   return {
     ...group,
     ack_config,
+    system_disk: group.system_disk && diskOf(group.system_disk),
+    data_disks: group.data_disks?.map(diskOf),
     instance_types: ack_config ? undefined : group.instance_types,
     spot_bid_prices: group.spot_strategy === 'SpotWithPriceLimit' ? group.spot_bid_prices : undefined,
     cost_optimized_config: group.node_resize_strategy === 'COST_OPTIMIZED' ? group.cost_optimized_config : undefined,
   };
 }
 
-function withDefaultBounds(policy: NonNullable<Partly<Group>['auto_scaling_policy']>): typeof policy {
-  return { ...policy, constraints: { min_capacity: 0, max_capacity: 2000, ...policy.constraints } };
+function diskOf<Disk extends { category?: string }>(disk: Disk): Disk {
+  return disk.category === 'cloud_essd' ? disk : { ...disk, performance_level: undefined };
+}
+
+/** A rule may come with both triggers, the unused one filled with zeros. */
+function policyOf(reply: object): Partly<ScalingPolicy> {
+  const { constraints, scaling_rules } = readAs(scalingPolicy, reply);
+  return {
+    constraints: { min_capacity: 0, max_capacity: 2000, ...constraints },
+    scaling_rules: scaling_rules?.map(({ time_trigger, metrics_trigger, ...rule }) =>
+      rule.trigger_type === 'TIME_TRIGGER'
+        ? { ...rule, time_trigger: { ...time_trigger, end_time: time_trigger?.end_time || undefined } }
+        : { ...rule, metrics_trigger },
+    ),
+  };
 }
 
 /** Renewal is a setting of each node. The newest speaks for the group, as the likeliest to be out of line. */

@@ -1,8 +1,9 @@
 import type { Path } from '../../../spec/paths.ts';
-import { factsOf } from '../facts.ts';
+import { factsOf, groupIn } from '../facts.ts';
 import { hasOwnTerms, isPrepaid, startsPrepaid, termsOf } from '../payment.ts';
 import type { Subscription } from '../schema/billing.ts';
 import type { Group } from '../schema/groups.ts';
+import type { GroupTerms } from '../steps/billing.ts';
 import type { Draft } from './draft.ts';
 
 const RENEWAL_FIELDS = ['auto_renew', 'auto_renew_duration', 'auto_renew_duration_unit'];
@@ -12,16 +13,14 @@ export function orderTerms(draft: Draft, group: Group | undefined, path: Path): 
   const terms = termsOf(draft.desired, group);
   if (!terms) draft.refuse(path, 'needs a subscription order; add a subscription_config that says for how long');
   else draft.warn(orderWarning(terms));
-  return terms ?? {};
+  // Where the manifest does not say, new nodes renew if their cluster does.
+  return { auto_renew: draft.observed.spec.subscription_config?.auto_renew, ...terms };
 }
 
-export function orderWarning({
-  payment_duration,
-  payment_duration_unit,
-  auto_pay_order,
-}: Partial<Subscription>): string {
-  const payment = auto_pay_order === false ? 'and waits until someone pays it' : 'paid from the account at once';
-  return `This places a ${payment_duration}-${payment_duration_unit?.toLowerCase()} subscription order, ${payment}. Prepaid nodes cannot be removed.`;
+export function orderWarning(terms: Partial<Subscription>): string {
+  const period = `${terms.payment_duration}-${terms.payment_duration_unit?.toLowerCase()}`;
+  const payment = terms.auto_pay_order === false ? 'and waits until someone pays it' : 'paid from the account at once';
+  return `This places a ${period} subscription order, ${payment}. Prepaid nodes cannot be removed.`;
 }
 
 function convertsWithCluster({ node_group_type }: Group): boolean {
@@ -64,34 +63,35 @@ export function convertPayment(draft: Draft): void {
   }
 }
 
+function renewalChanges(draft: Draft, ...block: Path): Path[] {
+  return RENEWAL_FIELDS.map((field) => [...block, 'subscription_config', field]).filter((path) =>
+    draft.changes(...path),
+  );
+}
+
 /** One call sets the renewal of the cluster and of the nodes in each group that is concerned. */
 export function setRenewal(draft: Draft): void {
   const { desired, observed } = draft;
-  const changedAt = (...block: Path): Path[] =>
-    RENEWAL_FIELDS.map((field) => [...block, 'subscription_config', field]).filter((path) => draft.changes(...path));
-  const ofGroup = ({ node_group_name: name }: Group): Path[] =>
-    factsOf(observed, name) ? changedAt('node_groups', name) : [];
-  const ofCluster = changedAt();
-  const covers = [...ofCluster, ...desired.node_groups.flatMap(ofGroup)];
-  if (covers.length === 0) return;
-
-  const { auto_renew, auto_renew_duration, auto_renew_duration_unit } = {
-    ...observed.spec.subscription_config,
-    ...desired.subscription_config,
-  };
-  const terms = { auto_renew, auto_renew_duration, auto_renew_duration_unit };
-  for (const group of desired.node_groups.filter(
-    (each) => auto_renew && !hasOwnTerms(each) && ofGroup(each).length > 0,
-  )) {
-    const path = ['node_groups', group.node_group_name, 'subscription_config'];
-    draft.refuse(path, "cannot be removed, or its nodes would stop renewing; give it the cluster's values instead");
+  const terms = { ...observed.spec.subscription_config, ...desired.subscription_config };
+  const covers = renewalChanges(draft);
+  const clusterChanges = covers.length > 0;
+  const groups: GroupTerms[] = [];
+  for (const group of desired.node_groups) {
+    const name = group.node_group_name;
+    const own = factsOf(observed, name) ? renewalChanges(draft, 'node_groups', name) : [];
+    if (own.length > 0 && !hasOwnTerms(group) && terms.auto_renew) {
+      const message = "cannot be removed, or its nodes would stop renewing; give it the cluster's values instead";
+      draft.refuse(['node_groups', name, 'subscription_config'], message);
+    }
+    covers.push(...own);
+    if (!willBePrepaid(draft, group)) continue;
+    if (own.length > 0) {
+      const found = groupIn(observed.spec, name)?.subscription_config;
+      groups.push({ group: name, terms: { ...found, ...group.subscription_config } });
+    } else if (clusterChanges && !hasOwnTerms(group)) {
+      groups.push({ group: name, terms });
+    }
   }
-  const groups = desired.node_groups
-    .filter((group) => willBePrepaid(draft, group))
-    .filter((group) => ofGroup(group).length > 0 || (ofCluster.length > 0 && !hasOwnTerms(group)))
-    .map((group) => ({
-      group: group.node_group_name,
-      terms: { ...(ofGroup(group).length === 0 ? terms : {}), ...group.subscription_config },
-    }));
+  if (covers.length === 0) return;
   draft.add({ step: 'setRenewal', input: { terms, groups }, summary: 'Set how the subscription renews', covers });
 }

@@ -4,7 +4,7 @@ import type { Partly } from '../../kind.ts';
 import { factsOf, groupIn } from '../facts.ts';
 import { toApi } from '../naming.ts';
 import { groupRequest, policyRequest } from '../requests.ts';
-import { newGroupRules } from '../rules.ts';
+import { newGroupRules } from '../rules/groups.ts';
 import { type Group, nodeGroup } from '../schema/groups.ts';
 import { type Draft, unpublished } from './draft.ts';
 

@@ -3,7 +3,7 @@ import type { DeletePlan, Plan, Problem } from '../../kind.ts';
 import type { Observed } from '../facts.ts';
 import { isPrepaid, startsPrepaid, termsOf } from '../payment.ts';
 import { MOST_NODES_AT_CREATE } from '../requests.ts';
-import { groupIdUses, installs } from '../rules.ts';
+import { groupIdUses, installs } from '../rules/software.ts';
 import type { Spec } from '../schema/cluster.ts';
 import { orderWarning } from './billing.ts';
 import { counted, type EmrPlannedStep, unpublished } from './draft.ts';
@@ -31,30 +31,25 @@ export function planCreate(desired: Spec): Plan {
     .flatMap((group) =>
       growthSteps(group, MOST_NODES_AT_CREATE, startsPrepaid(desired, group) ? termsOf(desired, group) : undefined),
     );
-  return { steps: [create, ...describing, ...growing], warnings: createWarnings(desired) };
+  return { steps: [create, ...describing, ...growing], warnings: [...createWarnings(desired)] };
 }
 
-function createWarnings(spec: Spec): string[] {
+function* createWarnings(spec: Spec): Iterable<string> {
+  if (spec.subscription_config) yield orderWarning(spec.subscription_config);
+  if (spec.log_collect_strategy) yield unpublished('The parameter LogCollectStrategy');
   const onAck = spec.node_groups.filter((group) => group.ack_config);
-  const needsMetastore = ['HIVE', 'SPARK2', 'SPARK3'].some((name) => installs(spec, name));
-  const hasMetastore = spec.application_configs?.some(
-    ({ config_item_key }) => config_item_key === 'hive.metastore.type',
-  );
-  const warnings = [
-    spec.subscription_config && orderWarning(spec.subscription_config),
-    spec.log_collect_strategy && unpublished('The parameter LogCollectStrategy'),
-    onAck.length > 0 && ACK_WARNING,
-    onAck.some((group) => group.instance_types) && 'instance_types has no effect on a group that runs on ACK.',
-    spec.bootstrap_scripts?.some((script) => script.priority !== undefined) &&
-      'priority has no effect: scripts run in the order of the list.',
-    needsMetastore &&
-      !hasMetastore &&
-      'Hive and Spark may not start without hive.metastore.type in application_configs.',
-    ...groupIdUses(spec).map(
-      (path) => `${formatPath(path)} gives an id, which a new cluster will not have; use the name.`,
-    ),
-  ];
-  return warnings.filter((warning) => typeof warning === 'string');
+  if (onAck.length > 0) yield ACK_WARNING;
+  if (onAck.some((group) => group.instance_types)) yield 'instance_types has no effect on a group that runs on ACK.';
+  if (spec.bootstrap_scripts?.some((script) => script.priority !== undefined)) {
+    yield 'priority has no effect: scripts run in the order of the list.';
+  }
+  const hasMetastore = spec.application_configs?.some((config) => config.config_item_key === 'hive.metastore.type');
+  if (!hasMetastore && ['HIVE', 'SPARK2', 'SPARK3'].some((name) => installs(spec, name))) {
+    yield 'Hive and Spark may not start without hive.metastore.type in application_configs.';
+  }
+  for (const path of groupIdUses(spec)) {
+    yield `${formatPath(path)} gives an id, which a new cluster will not have; use the name.`;
+  }
 }
 
 const PROTECTED: Problem = {
