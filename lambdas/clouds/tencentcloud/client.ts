@@ -42,7 +42,7 @@ function agentFor({ protocol }: URL, ca: string | undefined): http.Agent {
 }
 
 async function connect(connection: Connection<Credential>): Promise<TencentClient> {
-  const { CommonClient } = await import('tencentcloud-sdk-nodejs/tencentcloud/common/common_client.js');
+  const { CommonClient } = await import('./sdk.ts');
   const { account, writable, region = PROBE_REGION } = connection;
   const { secret_id: secretId, secret_key: secretKey, token } = connection.credential;
 

@@ -52,7 +52,7 @@ const bases = {
     node_os_type: 'DOCKER_CUSTOMIZE',
   }),
   named: base({ scaling_group_name: 'workers-group' }),
-  guarded: base({ deletion_protection: true }),
+  guarded: { ...base({ deletion_protection: true }), undeletable: true },
   launch: base(
     {},
     {
@@ -147,6 +147,7 @@ function under(prefix: string, entries: Record<string, unknown>) {
 }
 
 const inLaunch = (edits: Edits): Edits => under(LAUNCH, edits);
+const SPOT = inLaunch({ instance_charge_type: 'SPOTPAID', spot_max_price: '0.50' });
 const NO_SPOT = inLaunch({ spot_instance_type: null, spot_max_price: null });
 const NO_THROUGHPUT = inLaunch({ 'data_disk.0.throughput_performance': null });
 const NO_PACKAGE = inLaunch({ bandwidth_package_id: null });
@@ -171,9 +172,10 @@ const launchLeaves: Record<string, LeafCase> = {
     base: 'small',
     at: `${LAUNCH}.spot_instance_type`,
     to: 'one-time',
-    with: inLaunch({ instance_charge_type: 'SPOTPAID', spot_max_price: '0.50' }),
+    with: SPOT,
     change: 'converges',
-    remove: 'same',
+    remove: 'refused',
+    removeWith: SPOT,
   },
   spot_max_price: converges('0.75', required),
   internet_charge_type: converges('BANDWIDTH_POSTPAID_BY_HOUR', { with: NO_PACKAGE, removeWith: NO_PACKAGE }),
