@@ -5,6 +5,7 @@ import { EventBus, type IEventBus } from 'aws-cdk-lib/aws-events';
 import type { IManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
+import { acknowledgeFindings } from './acknowledgements.ts';
 import { createApi, createCallerPolicies } from './api.ts';
 import { type ConfigInput, parseConfig } from './config.ts';
 import { createFunctions } from './functions.ts';
@@ -47,5 +48,6 @@ export class ControlPlane extends Construct {
     this.readerPolicy = reader;
     this.operatorPolicy = operator;
     this.alarms = monitor(this, config, { api: this.api, functions, machines, queues, topic: this.topic });
+    acknowledgeFindings({ api: this.api, callerPolicies: [reader, operator], functions, machines, queues });
   }
 }

@@ -9,37 +9,32 @@ export interface GrantTargets {
   busArn: string;
 }
 
-/** What each function may do, besides writing its own log. */
+/** What each function may do, besides writing its own log. A test holds this to what its bundle can call. */
 const NEEDS = {
   api: [
-    'readItems',
-    'writeItems',
-    'deleteItems',
-    'queryHistory',
+    'keepItems',
+    'batchRead',
+    'queryTable',
     'queryFleet',
+    'identifyTable',
     'startExecutions',
-    'describeExecutions',
     'queueChecks',
     'publishEvents',
-    'readCredentials',
     'readSecrets',
     'manageSecrets',
   ],
-  plan: ['readItems', 'writeItems', 'deleteItems', 'queryHistory', 'queryFleet', 'readCredentials', 'readSecrets'],
-  send: ['readItems', 'writeItems', 'deleteItems', 'queryHistory', 'queryFleet', 'readCredentials', 'readSecrets'],
-  poll: ['readItems', 'writeItems', 'deleteItems', 'queryHistory', 'queryFleet', 'readCredentials', 'readSecrets'],
-  finish: ['readItems', 'writeItems', 'deleteItems', 'queryHistory', 'queryFleet', 'startExecutions', 'publishEvents'],
-  sweep: ['readItems', 'writeItems', 'queryHistory', 'queryFleet', 'queueChecks'],
+  plan: ['keepItems', 'batchRead', 'readSecrets'],
+  send: ['keepItems', 'queryTable', 'identifyTable', 'readSecrets'],
+  poll: ['keepItems', 'readSecrets'],
+  finish: ['keepItems', 'startExecutions', 'publishEvents'],
+  sweep: ['queryFleet', 'queueChecks'],
   check: [
-    'readItems',
-    'writeItems',
-    'deleteItems',
-    'queryHistory',
-    'queryFleet',
+    'keepItems',
+    'queryTable',
+    'identifyTable',
     'startExecutions',
     'describeExecutions',
     'publishEvents',
-    'readCredentials',
     'readSecrets',
   ],
 } as const satisfies Record<FunctionName, string[]>;
@@ -75,10 +70,10 @@ export function grantsOf(name: FunctionName, stack: Stack, config: Config, targe
     conditions: { StringLike: { 'kms:ViaService': 'secretsmanager.*' } },
   });
   const statements: Record<Need, PolicyStatement[]> = {
-    readItems: allow('dynamodb', ['GetItem', 'BatchGetItem', 'DescribeTable'], table),
-    writeItems: allow('dynamodb', ['PutItem'], table),
-    deleteItems: allow('dynamodb', ['DeleteItem'], table),
-    queryHistory: allow('dynamodb', ['Query'], table),
+    keepItems: allow('dynamodb', ['GetItem', 'PutItem', 'DeleteItem'], table),
+    batchRead: allow('dynamodb', ['BatchGetItem'], table),
+    identifyTable: allow('dynamodb', ['DescribeTable'], table),
+    queryTable: allow('dynamodb', ['Query'], table),
     queryFleet: allow('dynamodb', ['Query'], [`${targets.tableArn}/index/${TABLE_LAYOUT.index.name}`]),
     startExecutions: allow(
       'states',
@@ -92,11 +87,10 @@ export function grantsOf(name: FunctionName, stack: Stack, config: Config, targe
     ),
     queueChecks: allow('sqs', ['SendMessage'], [targets.queueArn]),
     publishEvents: allow('events', ['PutEvents'], [targets.busArn]),
-    readCredentials: [
-      ...allow('secretsmanager', ['GetSecretValue'], credentials),
+    readSecrets: [
+      ...allow('secretsmanager', ['GetSecretValue'], [...credentials, ...manifestSecrets]),
       ...(config.credential_keys.length > 0 ? [decrypt] : []),
     ],
-    readSecrets: allow('secretsmanager', ['GetSecretValue'], manifestSecrets),
     manageSecrets: allow(
       'secretsmanager',
       ['CreateSecret', 'PutSecretValue', 'DeleteSecret', 'RestoreSecret'],

@@ -1,0 +1,28 @@
+import { resourcesOf } from '../../local/template.ts';
+
+/** IAM's wildcards: `*` is any run of characters, slashes included, and `?` is one. */
+export function matches(pattern, text) {
+  const escaped = pattern.replace(/[.+^${}()|[\]\\]/g, '\\$&');
+  return new RegExp(`^${escaped.replaceAll('*', '.*').replaceAll('?', '.')}$`).test(text);
+}
+
+/** One `{ action, resource }` for each pair that a policy document allows. */
+export function pairsOf({ Statement }) {
+  return Statement.filter(({ Effect }) => Effect === 'Allow').flatMap(({ Action, Resource }) =>
+    [Action].flat().flatMap((action) => [Resource].flat().map((resource) => ({ action, resource }))),
+  );
+}
+
+export function grantsOfRole(template, role) {
+  const policies = resourcesOf(template, 'AWS::IAM::Policy').filter(({ Roles }) => Roles.includes(role));
+  return policies.flatMap(({ PolicyDocument }) => pairsOf(PolicyDocument));
+}
+
+export function grantsOfFunction(template, name) {
+  const { Role } = resourcesOf(template, 'AWS::Lambda::Function').find(({ Handler }) => Handler === `${name}.handler`);
+  return grantsOfRole(template, Role);
+}
+
+export function allows(grants, action, resource) {
+  return grants.some((grant) => matches(grant.action, action) && matches(grant.resource, resource));
+}
