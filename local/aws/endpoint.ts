@@ -100,7 +100,7 @@ export async function startAwsEndpoint({
     if (!action) throw new AwsError('UnknownOperationException', `The local stack does not serve ${target}.`);
     const input = await inputOf(request);
     observe({ type: 'aws', function: caller, action: action.permission, resources: action.resources(input) });
-    const output = JSON.stringify(action.run(input));
+    const output = JSON.stringify(await action.run(input));
     response.writeHead(200, CONTENT_TYPE).end(output);
   };
 

@@ -7,7 +7,8 @@ import { type Action, AwsError, epochSeconds, type Service } from './service.ts'
 interface StoredSecret {
   /** Oldest first; the last is the current one. */
   versions: { id: string; value: string }[];
-  deletedAt?: number;
+  /** Set by a delete: the end of the recovery window, after which the next start drops it. */
+  deletionDate?: number;
 }
 
 /** The members of all five actions that are used. */
@@ -17,7 +18,7 @@ interface SecretRequest {
   SecretString?: string;
   VersionId?: string;
   ClientRequestToken?: string;
-  ForceDeleteWithoutRecovery?: boolean;
+  RecoveryWindowInDays?: number;
 }
 
 const arnOfSecret = (id: string): string =>
@@ -34,8 +35,8 @@ export class LocalSecrets {
     this.#action('GetSecretValue', (name, request) => this.#read(name, request)),
     this.#action('CreateSecret', (name, request) => this.#create(name, request)),
     this.#action('PutSecretValue', (name, request) => this.#addVersion(name, this.#live(name), request)),
-    this.#action('DeleteSecret', (name, { ForceDeleteWithoutRecovery: force }) => {
-      this.#store(name, force ? undefined : { ...this.#find(name), deletedAt: epochSeconds() });
+    this.#action('DeleteSecret', (name, { RecoveryWindowInDays: days = 30 }) => {
+      this.#store(name, { ...this.#find(name), deletionDate: epochSeconds() + days * 86_400 });
       return {};
     }),
     this.#action('RestoreSecret', (name) => {
@@ -46,8 +47,12 @@ export class LocalSecrets {
 
   constructor(file: string, credentialOf: (name: string) => string | undefined) {
     this.#file = file;
-    this.#secrets = new Map(existsSync(file) ? Object.entries(JSON.parse(readFileSync(file, 'utf8'))) : []);
     this.#credentialOf = credentialOf;
+    const saved: Record<string, StoredSecret> = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
+    this.#secrets = new Map(
+      Object.entries(saved).filter(([, each]) => (each.deletionDate ?? Infinity) > epochSeconds()),
+    );
+    this.#save();
   }
 
   #action(action: string, run: (name: string, request: SecretRequest) => object): [string, Action<SecretRequest>] {
@@ -74,13 +79,17 @@ export class LocalSecrets {
 
   #live(name: string): StoredSecret {
     const secret = this.#find(name);
-    if (secret.deletedAt) throw new AwsError('InvalidRequestException', `The secret ${name} is marked for deletion.`);
+    if (secret.deletionDate)
+      throw new AwsError('InvalidRequestException', `The secret ${name} is marked for deletion.`);
     return secret;
   }
 
-  #store(name: string, secret: StoredSecret | undefined): void {
-    if (secret) this.#secrets.set(name, secret);
-    else this.#secrets.delete(name);
+  #store(name: string, secret: StoredSecret): void {
+    this.#secrets.set(name, secret);
+    this.#save();
+  }
+
+  #save(): void {
     replaceFile(this.#file, JSON.stringify(Object.fromEntries(this.#secrets)));
   }
 

@@ -3,7 +3,7 @@ export interface Action<Input = never> {
   /** The IAM action, with its service. */
   permission: string;
   resources(input: Input): string[];
-  run(input: Input): object;
+  run(input: Input): object | Promise<object>;
 }
 
 /** Actions by their `X-Amz-Target`. */
