@@ -10,18 +10,21 @@ import { duration } from '../output/time.ts';
 import type { Session } from '../session.ts';
 
 const PATIENCE_MILLISECONDS = 5 * 60_000;
+/** How the status message starts when the cloud could not be read. */
+const CHECK_FAILED = 'The last check failed';
 
-/** Waits for the queued check. A resource with a running operation is not checked, since that reads it anyway. */
+/** Waits for the queued check, or for an operation, which reads the cloud anyway. */
 async function checked(session: Session, before: ResourceView, signal: AbortSignal): Promise<ResourceView> {
   const { host } = session;
   const client = await session.client();
   const deadline = host.now() + PATIENCE_MILLISECONDS;
   for await (const resource of readings(host, () => client.getResource(before.name), { signal })) {
-    const { checked_at, operation, message } = resource.status;
+    const { checked_at, operation } = resource.status;
     if (checked_at !== before.status.checked_at || operation) return resource;
     if (host.now() > deadline) {
-      const hint = message ?? `Try "${session.commandLine('doctor')}".`;
-      throw new CliError(`${before.name} has not been checked after ${duration(PATIENCE_MILLISECONDS)}.`, { hint });
+      throw new CliError(
+        `${before.name} has not been checked after ${duration(PATIENCE_MILLISECONDS)}; it is still queued.`,
+      );
     }
   }
   throw new CliError('Interrupted; the check is still queued.', { exitCode: EXIT.interrupted });
@@ -51,6 +54,9 @@ async function reconcile(session: Session, name: string, wait: boolean): Promise
     if (outcome?.status === 'running' || operation.type === 'delete') return session.result(resource, []);
     resource = await client.getResource(name);
   }
+  const { message } = resource.status;
+  if (message?.startsWith(CHECK_FAILED))
+    throw new CliError(message, { hint: `Try "${session.commandLine('doctor')}".` });
   session.result(resource, verdict(resource, session.host.now()));
 }
 
