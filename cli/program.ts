@@ -11,11 +11,15 @@ interface CommandModule {
 
 /** In the order of the help. Only the module of the command that was typed is loaded. */
 const COMMANDS: [names: string[], load: () => Promise<CommandModule>][] = [
+  [['init'], () => import('./commands/init.ts')],
   [['validate'], () => import('./commands/validate.ts')],
   [['plan'], () => import('./commands/plan.ts')],
   [['apply'], () => import('./commands/apply.ts')],
   [['delete'], () => import('./commands/delete.ts')],
   [['import'], () => import('./commands/import.ts')],
+  [['discover'], () => import('./commands/discover.ts')],
+  [['from-terraform'], () => import('./commands/from-terraform.ts')],
+  [['export'], () => import('./commands/export.ts')],
   [['get'], () => import('./commands/get.ts')],
   [['describe'], () => import('./commands/describe.ts')],
   [['operations', 'watch', 'cancel'], () => import('./commands/operations.ts')],

@@ -1,0 +1,30 @@
+import { minorVersion } from '../../../lambdas/kinds/azure-hdinsight/spelling.ts';
+import { always, type Dialect } from './dialect.ts';
+
+const ALIASES = ['ExtraSmall', 'Small', 'Medium', 'Large', 'ExtraLarge'];
+
+/** Azure takes `standard_d4a_v4` in any case, and the provider only as `Standard_D4a_V4`. */
+function providerSize(size: string): string {
+  const alias = ALIASES.find((name) => name.toLowerCase() === size.toLowerCase());
+  const capitalised = size.toLowerCase().replace(/(?<=_)[a-z]+|^[a-z]/g, (letters) => letters.toUpperCase());
+  return alias ?? capitalised;
+}
+
+export const HDINSIGHT: Dialect = {
+  nameArgument: 'name',
+  leftovers: { 'roles.kafka_management_node.username': always },
+  tidy: { cluster_version: minorVersion },
+  secretNames: { 'roles.*.password': 'ssh-password', 'storage_account.*.storage_account_key': 'storage-key' },
+  unread: [
+    'storage_account',
+    'storage_account_gen2',
+    'roles.*.vm_size',
+    'roles.*.password',
+    'roles.*.ssh_keys',
+    'roles.*.script_actions',
+    'security_profile.domain_user_password',
+  ],
+  unsettable: ['roles.kafka_management_node.username'],
+  strictSpelling: { 'roles.*.vm_size': providerSize },
+  timeouts: ['create', 'update', 'delete'],
+};

@@ -1,0 +1,54 @@
+import type { Block, Path } from '../../../lambdas/spec/paths.ts';
+
+/** Field paths in which `*` stands for any one segment, such as `node_groups.*.node_count`. */
+type Patterns = readonly string[];
+type ByPattern<Value> = Record<string, Value>;
+
+/** What a kind's schema cannot tell about its Terraform provider. */
+export interface Dialect {
+  /** The argument that holds the object's name in its cloud. */
+  nameArgument: string;
+  regionOf?(spec: Block): string | undefined;
+
+  /** When a value in the state means nothing, judged by the block that holds it and by the whole resource. */
+  leftovers?: ByPattern<(block: Block, resource: Block) => boolean>;
+  /** Optional numbers whose 0 was meant. Any other 0 is how the provider writes "unset". */
+  realZeros?: Patterns;
+  /** The spelling that people write, where the state has another. */
+  tidy?: ByPattern<(value: string) => string>;
+  /** Names of the optional arguments that a plan shows as unknown when they are not set. */
+  computed?: readonly string[];
+  /** The provider's sets, whose order the state loses and whose members cannot be indexed. */
+  sets?: Patterns;
+  /** The last part of a secret's name, where the path gives a poor one. */
+  secretNames?: ByPattern<string>;
+
+  /** What the provider does not read at an import, and would then rebuild or rewrite the object to set. */
+  unread?: Patterns;
+  /** What the provider refuses to be told. */
+  unsettable?: Patterns;
+  /** What the provider demands though a spec may leave it out, with the value that means the same. */
+  demanded?: ByPattern<string>;
+  /** The only spelling that the provider accepts. */
+  strictSpelling?: ByPattern<(value: string) => string>;
+  timeouts: readonly string[];
+}
+
+function fits(pattern: string, path: Path): boolean {
+  const segments = pattern.split('.');
+  return segments.length === path.length && segments.every((segment, at) => segment === '*' || segment === path[at]);
+}
+
+export function listed(patterns: Patterns | undefined, path: Path): boolean {
+  return patterns?.some((pattern) => fits(pattern, path)) ?? false;
+}
+
+export function entryFor<Value>(table: ByPattern<Value> | undefined, path: Path): Value | undefined {
+  return Object.entries(table ?? {}).find(([pattern]) => fits(pattern, path))?.[1];
+}
+
+export const always = (): boolean => true;
+
+export function unless(argument: string, value: unknown): (block: Block) => boolean {
+  return (block) => block[argument] !== value;
+}

@@ -1,0 +1,172 @@
+import { OWNER_TAG } from '../../lambdas/kinds/kind.ts';
+import { asBlock, asList, type Block, type Path, startsWith } from '../../lambdas/spec/paths.ts';
+import type { Shape } from '../../lambdas/spec/shape.ts';
+import { type Attribute, fieldsOf, isBlank, itemsOf, keysOf, memberOf, unwrapped } from './attributes.ts';
+import { looksSecret } from './credentials.ts';
+import { type Dialect, entryFor, listed } from './dialects/dialect.ts';
+import type { Instance } from './instances.ts';
+
+/** Stands where a person has to supply the value. No schema accepts it, so it cannot be applied by mistake. */
+export const GAP = 'fill_in';
+
+const UNKNOWN = 'Terraform does not know this until it applies';
+const SENSITIVE = 'this is sensitive, and the field cannot refer to a secret';
+
+const SYSTEM_TAG = /^(acs:|qcs:|tencentcloud:|aliyun)/;
+
+/** A value that may not be written. It takes the nearest optional field around it out of the spec. */
+const WITHHELD = Symbol('withheld');
+
+interface Place {
+  /** Items go by position here, since a key may itself be sensitive. */
+  path: Path;
+  /** The name of the setting that this is the value of, for a map entry or a config item. */
+  setting?: string;
+  /** Whether a field around this one can be left to the cloud. */
+  dispensable: boolean;
+}
+
+export interface Findings {
+  secrets: { path: Path; setting?: string; value: string; reference: { secret: string } }[];
+  gaps: { path: Path; reason: string }[];
+  withheld: Path[];
+  /** Lists whose order matters to the cloud and is lost in the state. */
+  shuffled: Path[];
+}
+
+const takesSecrets = ({ type }: Shape): boolean => type === 'secret' || type === 'text-or-secret';
+
+function passwordsIn(shape: Shape, value: unknown): string[] {
+  if (Array.isArray(value))
+    return value.flatMap((item) => passwordsIn(shape.type === 'list' ? shape.item : shape, item));
+  if (shape.type === 'secret') return typeof value === 'string' ? [value] : [];
+  const fields = shape.type === 'block' ? Object.entries(shape.fields) : [];
+  return fields.flatMap(([name, child]) => passwordsIn(child, asBlock(value)[name]));
+}
+
+/** In `{ config_item_key, config_item_value }` or `{ name, value }`, what the value is called. */
+function settingOf(name: string, block: Block): string | undefined {
+  if (!name.endsWith('value')) return undefined;
+  const setting = block[name.replace(/value$/, 'key')] ?? block.name;
+  return typeof setting === 'string' ? setting : undefined;
+}
+
+/** Turns one instance's attributes into a spec. What the schema does not name, such as outputs, stays behind. */
+export class Translation {
+  readonly spec: Block;
+  /** The references of the secrets are unnamed until the resource has a name. */
+  readonly findings: Findings = { secrets: [], gaps: [], withheld: [], shuffled: [] };
+  readonly #dialect: Dialect;
+  readonly #instance: Instance;
+  readonly #passwords: string[];
+
+  constructor(shape: Shape, dialect: Dialect, instance: Instance) {
+    const { attributes: value, sensitive, unknown, expressions } = instance;
+    this.#dialect = dialect;
+    this.#instance = instance;
+    this.#passwords = passwordsIn(shape, value);
+    const root = { value, sensitive, unknown, expressions: [expressions] };
+    this.spec = asBlock(this.#value(shape, root, { path: [], dispensable: false }));
+  }
+
+  #value(shape: Shape, attribute: Attribute, place: Place): unknown {
+    if (attribute.unknown === true) return this.#gap(place, UNKNOWN);
+    if (attribute.value === undefined || attribute.value === null) return undefined;
+    if (shape.type === 'block') return this.#block(shape.fields, unwrapped(attribute), place);
+    if (shape.type === 'list') return this.#list(shape, attribute, place);
+    if (shape.type === 'map') return this.#map(shape.item, attribute, place);
+    return this.#scalar(shape, attribute, place);
+  }
+
+  #block(fields: Record<string, Shape>, block: Attribute, place: Place): unknown {
+    // One sensitive value marks the whole set that holds it. Where a field takes secrets, that is the one.
+    const markIsExplained = block.sensitive === true && Object.values(fields).some(takesSecrets);
+    const members = Object.entries(fields).map(([name, shape]) => {
+      const holder = markIsExplained && !takesSecrets(shape) ? { ...block, sensitive: false } : block;
+      return [name, this.#field(name, shape, holder, place)];
+    });
+    if (members.some(([, member]) => member === WITHHELD)) return WITHHELD;
+    return Object.fromEntries(members.filter(([, member]) => member !== undefined));
+  }
+
+  #field(name: string, shape: Shape, block: Attribute, around: Place): unknown {
+    const path = [...around.path, name];
+    if (entryFor(this.#dialect.leftovers, path)?.(fieldsOf(block), this.#instance.attributes)) return undefined;
+    const spellings = [name, ...(shape.rule.formerly ?? [])];
+    const spelling = spellings.find((each) => this.#isSet(each, shape, memberOf(block, each), path));
+    if (spelling === undefined) return undefined;
+
+    const optional = this.#instance.exists && !shape.required && shape.default === undefined;
+    const place = { path, setting: settingOf(name, fieldsOf(block)), dispensable: around.dispensable || optional };
+    const value = this.#value(shape, memberOf(block, spelling), place);
+    if (value === WITHHELD && optional) return this.#withhold(path);
+    if (listed(this.#dialect.sets, [...around.path, spelling]) && needsOrder(shape, value)) {
+      this.findings.shuffled.push(path);
+    }
+    return isBlank(value) && !shape.required ? undefined : value;
+  }
+
+  #isSet(name: string, shape: Shape, { value, unknown, expressions }: Attribute, path: Path): boolean {
+    if (unknown === true) return expressions.length > 0 || !this.#dialect.computed?.includes(name);
+    if (shape.type === 'map' && !isBlank(unknown)) return true;
+    if (isBlank(value)) return value === '' && shape.required;
+    if (shape.required || (value !== 0 && value !== false)) return true;
+    if (value === false) return (shape.default ?? shape.rule.resetsTo) === true;
+    return listed(this.#dialect.realZeros, path);
+  }
+
+  #list(shape: Shape & { type: 'list' }, list: Attribute, { path, dispensable }: Place): unknown {
+    // An older spelling may hold a single value.
+    const attributes = Array.isArray(list.value) ? itemsOf(list) : [list];
+    const items = attributes.map((item, index) =>
+      this.#value(shape.item, item, { path: [...path, String(index)], dispensable }),
+    );
+    return items.includes(WITHHELD) ? WITHHELD : items.filter((item) => item !== undefined);
+  }
+
+  #map(item: Shape, map: Attribute, place: Place): Block {
+    const isReserved = (key: string): boolean =>
+      place.path.join() === 'tags' && (key === OWNER_TAG || SYSTEM_TAG.test(key));
+    const entries = keysOf(map)
+      .filter((key) => !isReserved(key))
+      .map((key) => {
+        const path = [...place.path, key];
+        const value = this.#value(item, memberOf(map, key), { path, setting: key, dispensable: this.#instance.exists });
+        return [key, value === WITHHELD ? this.#withhold(path) : value];
+      });
+    return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  }
+
+  #scalar(shape: Shape, { value, sensitive }: Attribute, place: Place): unknown {
+    const { path, setting } = place;
+    const text = String(value);
+    const isSecret = shape.type === 'secret' || sensitive === true || looksSecret(text, setting, this.#passwords);
+    if (!isSecret || text === '') {
+      const isNumeric = (shape.type === 'integer' || shape.type === 'number') && /^\d+$/.test(text);
+      return isNumeric ? Number(text) : (entryFor(this.#dialect.tidy, path)?.(text) ?? value);
+    }
+    if (!takesSecrets(shape)) return place.dispensable ? WITHHELD : this.#gap(place, SENSITIVE);
+    const reference = { secret: '' };
+    this.findings.secrets.push({ path, setting, value: text, reference });
+    return reference;
+  }
+
+  #gap({ path }: Place, reason: string): Block {
+    this.findings.gaps.push({ path, reason });
+    return { [GAP]: reason };
+  }
+
+  /** What was found inside the field goes with it. */
+  #withhold(path: Path): undefined {
+    const { findings } = this;
+    const isOutside = (other: Path): boolean => !startsWith(other, path);
+    findings.secrets = findings.secrets.filter((secret) => isOutside(secret.path));
+    findings.shuffled = findings.shuffled.filter(isOutside);
+    findings.withheld = [...findings.withheld.filter(isOutside), path];
+    return undefined;
+  }
+}
+
+function needsOrder({ rule }: Shape, value: unknown): boolean {
+  return asList(value).length > 1 && (rule.ordered ?? !(rule.unordered || rule.key));
+}
