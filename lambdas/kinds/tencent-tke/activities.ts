@@ -30,3 +30,8 @@ export async function failedPurchases(client: TencentClient, groupId: string): P
   const failed = firstGood === -1 ? finished : finished.slice(0, firstGood);
   return failed.map((activity) => ({ id: activity.ActivityId, message: messageOf(activity) }));
 }
+
+/** IMMEDIATE_RETRY gives up after five failures in a row. INCREMENTAL_INTERVALS never does, but Drover has to. */
+export function hasGivenUp(failures: FailedPurchase[], retryPolicy: string | undefined): boolean {
+  return failures.length >= (retryPolicy === 'NO_RETRY' ? 1 : 5);
+}

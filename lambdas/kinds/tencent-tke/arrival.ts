@@ -1,9 +1,7 @@
 import type { Partly, Progress } from '../kind.ts';
+import { hasGivenUp } from './activities.ts';
 import type { PoolObservation } from './observe.ts';
 import type { Spec } from './schema.ts';
-
-/** IMMEDIATE_RETRY gives up after five failures in a row. INCREMENTAL_INTERVALS never does, but Drover has to. */
-const FAILURES_ALLOWED = 5;
 
 export interface Baseline {
   /** The desired number before the write. */
@@ -28,7 +26,7 @@ export function arrival({ facts, spec }: PoolObservation, applied: Partly<Spec>,
   const count = `${ready} of ${desired} nodes are ready`;
   if (!recent[0]) return { state: 'pending', note: count };
   const reason = `${count}, and Auto Scaling could not buy the rest: ${recent[0].message}`;
-  const gaveUp = recent.length >= (spec.retry_policy === 'NO_RETRY' ? 1 : FAILURES_ALLOWED);
   const tolerable = applied.wait_node_ready && bought > 0 && bought >= needed;
-  return gaveUp && !tolerable ? { state: 'failed', reason } : { state: 'pending', note: reason };
+  const hopeless = hasGivenUp(recent, spec.retry_policy) && !tolerable;
+  return hopeless ? { state: 'failed', reason } : { state: 'pending', note: reason };
 }

@@ -53,7 +53,7 @@ export function planDelete(desired: Spec, observed: PoolObservation): DeletePlan
   const step: Planned = { step: 'delete', input: { keepMachines }, summary, covers: [], destructive: true };
   return {
     steps: [step],
-    wait: lifeState === 'updating' ? 'the pool is updating' : undefined,
+    wait: whyNotYet(keepMachines, observed),
     kept,
     warnings: applicable([
       [
@@ -67,6 +67,14 @@ export function planDelete(desired: Spec, observed: PoolObservation): DeletePlan
       ],
     ]),
   };
+}
+
+function whyNotYet(keepMachines: boolean, { spec, facts, health }: PoolObservation): string | undefined {
+  if (facts.lifeState === 'updating') return 'the pool is updating';
+  // Machines that are still being bought are not listed, so they would outlive the pool unrecorded.
+  const outliving = keepMachines || spec.auto_scaling_config?.instance_charge_type === 'PREPAID';
+  const buying = facts.bought < facts.sizes.desired && facts.failures.length === 0 && health.state !== 'broken';
+  return outliving && buying ? 'machines that would outlive the pool are still being bought' : undefined;
 }
 
 /** Judged by the cloud's present state, which the manifest may not know. */

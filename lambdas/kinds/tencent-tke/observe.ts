@@ -1,7 +1,7 @@
 import type { TencentClient } from '../../clouds/tencentcloud/client.ts';
 import type { LaunchConfiguration, NodePool, ScalingGroup } from '../../clouds/tencentcloud/replies.ts';
 import type { Health, Observation, Partly, Target } from '../kind.ts';
-import { type FailedPurchase, failedPurchases } from './activities.ts';
+import { type FailedPurchase, failedPurchases, hasGivenUp } from './activities.ts';
 import { machinesOf, prepaidAmong, securityAgents } from './machines.ts';
 import { type PoolParts, specOf } from './observed-spec.ts';
 import { addressOf, ownerOf, type PoolAddress, readPool } from './pools.ts';
@@ -56,8 +56,10 @@ export async function observe(
   const { AutoscalingGroupId: groupId = '', LaunchConfigurationId: launchId = '', DesiredNodesNum: desired } = pool;
   const isShort = group !== undefined && pool.LifeState !== 'deleting' && scaled.Total < desired;
   const failures = isShort ? await failedPurchases(client, groupId) : [];
+  // The number was accepted but bought nothing. Read as 0, it is asked for again instead of passing as applied.
+  const stalled = scaled.Total === 0 && hasGivenUp(failures, spec.retry_policy) && allAskFor(declared, desired);
   return {
-    spec,
+    spec: stalled ? { ...spec, desired_capacity: 0 } : spec,
     health: healthOf(parts),
     owner: ownerOf(pool),
     nodes: { nodes: desired },
@@ -107,6 +109,11 @@ function healthOf({ pool, group, launch }: PoolParts): Health {
   if (!launch) return { state: 'broken', reason: "the pool's launch configuration no longer exists" };
   const switching = autoscaler === 'enabling' || autoscaler === 'disabling';
   return switching ? { state: 'busy', reason: `TKE is ${autoscaler} the autoscaler` } : { state: 'ready' };
+}
+
+function allAskFor(declared: Partly<Spec>[], nodes: number): boolean {
+  const asked = declared.flatMap((spec) => spec.desired_capacity ?? []);
+  return asked.length > 0 && asked.every((each) => each === nodes);
 }
 
 function securityDiffers(declared: Partly<Spec>[], observed: Partly<Spec>): boolean {

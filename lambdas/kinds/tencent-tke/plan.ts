@@ -55,6 +55,9 @@ export function plan({ observed, changes }: PlanInput<Spec, Facts>): Plan {
     max_size: edit.touches('max_size') ? max_size : undefined,
     desired_capacity: edit.touches('desired_capacity') ? desired_capacity : undefined,
   };
+  // The two differ for a pool that has stalled: its bounds must hold the accepted number, but it grows from nothing.
+  const { desired_capacity: present = facts.sizes.desired } = observed.spec;
+  const now = edit.touches('desired_capacity') ? { ...facts.sizes, desired: present } : facts.sizes;
   const switchAutoscaler = edit.touches('enable_auto_scale') ? [autoscalerStep(autoscale === true)] : [];
 
   // The autoscaler rests while sizes move, and new nodes are bought last, so that they get all the new settings.
@@ -65,7 +68,7 @@ export function plan({ observed, changes }: PlanInput<Spec, Facts>): Plan {
     ...instanceTypeSteps(edit),
     ...groupSteps(edit, facts),
     ...poolSteps(edit, observed.owner),
-    ...sizeSteps(facts.sizes, sizes, facts.groupId),
+    ...sizeSteps(now, sizes, facts.groupId),
     ...(autoscale ? switchAutoscaler : []),
   ];
   return { steps, warnings: editWarnings(steps, edit.next, edit.touches) };

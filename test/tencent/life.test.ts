@@ -1,50 +1,27 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { beforeEach, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { NODE_POOL } from '../../lambdas/kinds/tencent-tke/node-pool.ts';
 import { SWITCHES } from '../../simulators/tencentcloud/switches.ts';
 import { MISSING_CLUSTER } from '../../simulators/tencentcloud/tke.ts';
-import { Bed, HOUR, MINUTE } from '../bed/bed.ts';
+import { HOUR, MINUTE } from '../bed/bed.ts';
 import { SUBJECTS } from '../conformance/subjects/tencent-tke.ts';
-import { REGION, small } from './specs.ts';
 
-const CREATE = 'CreateClusterNodePool';
-const MODIFY = 'ModifyClusterNodePool';
-const RESIZE = 'ModifyNodePoolDesiredCapacityAboutAsg';
-const DELETE = 'DeleteClusterNodePool';
-
-let bed: Bed;
-beforeEach(async () => {
-  bed = await Bed.open({ sweepSeconds: 0 });
-  await bed.api.putSecret('node-password', 'Canary-node-1');
-});
-
-const manifestOf = (edits, rest) => ({
-  kind: NODE_POOL.name,
-  name: 'pool',
-  region: REGION,
-  spec: small(edits),
-  ...rest,
-});
-const attempt = (edits, rest) => bed.finished(bed.api.putResource('pool', manifestOf(edits, rest)));
-const status = async () => (await bed.api.getResource('pool')).status;
-const pool = () => Object.values(bed.simulation.snapshot.clouds.tencentcloud.pools)[0];
-const sizes = () => [pool().group.MinSize, pool().machines.length, pool().group.MaxSize];
-const set = (name, value) => bed.simulation.switches.set(`tencentcloud.${name}`, value);
-const inject = (action, fault, seconds = 0) => bed.simulation.faults.push({ action, fault, times: 1, seconds });
-const sizedAs = ([min_size, desired_capacity, max_size]) => ({ min_size, desired_capacity, max_size });
-
-/** Returns the writes that it took. */
-async function apply(edits, rest) {
-  const before = bed.writes.length;
-  await bed.apply(manifestOf(edits, rest));
-  return bed.writes.slice(before);
-}
-
-function meddle(patch) {
-  const [{ id }] = bed.simulation.inventory();
-  bed.simulation.holderOf(id).patch(id, patch);
-}
+import {
+  apply,
+  attempt,
+  bed,
+  CREATE,
+  DELETE,
+  inject,
+  manifestOf,
+  meddle,
+  pool,
+  RESIZE,
+  set,
+  sizedAs,
+  sizes,
+  status,
+} from './pool-bed.ts';
 
 test.each(readdirSync('examples/tencent'))('the example %s is built, stays put and is removed', async (file) => {
   const manifest = parse(readFileSync(`examples/tencent/${file}`, 'utf8'));
@@ -151,6 +128,24 @@ describe('readiness', () => {
     expect(bed.simulation.inventory()).toEqual([]);
   });
 
+  test('a pool left without machines is not passed as applied, and is filled once they can be had', async () => {
+    set('sold_out', 'S5.LARGE8');
+    await attempt();
+    expect((await attempt()).error.message).toContain('sold out');
+    expect(await apply({ 'launch.backup_instance_types': ['S6.LARGE8'] })).toEqual([
+      'ModifyNodePoolInstanceTypes',
+      RESIZE,
+    ]);
+    expect(sizes()).toEqual([1, 2, 6]);
+  });
+
+  test('a pool left without machines can be told to stop asking for them', async () => {
+    set('sold_out', '*');
+    await attempt();
+    await apply({ min_size: 0, desired_capacity: 0 });
+    expect(pool().group.DesiredCapacity).toBe(0);
+  });
+
   test('earlier failures do not fail a later scale-out', async () => {
     await apply();
     set('sold_out', '*');
@@ -159,127 +154,6 @@ describe('readiness', () => {
     await apply({ desired_capacity: 4 });
     expect(sizes()).toEqual([1, 4, 6]);
   });
-});
-
-describe('sizes', () => {
-  test('all three change in one apply, up and then down', async () => {
-    await apply(sizedAs([1, 2, 3]));
-    for (const wanted of [
-      [5, 6, 8],
-      [0, 1, 2],
-    ]) {
-      expect(await apply(sizedAs(wanted))).toEqual([MODIFY, RESIZE, MODIFY]);
-      expect(sizes()).toEqual(wanted);
-    }
-  });
-
-  test("the autoscaler's moves are not drift, no other edit resets them, and the user's is applied once", async () => {
-    const scaled = { enable_auto_scale: true };
-    const enforce = { policy: { drift: 'enforce' } };
-    await apply(scaled, enforce);
-    meddle({ nodes: { nodes: 5 } });
-    await bed.sweep();
-    expect(await status()).toMatchObject({ phase: 'ready', drift: [] });
-    await apply({ ...scaled, name: 'other', max_size: 9 }, enforce);
-    expect(sizes()).toEqual([1, 5, 9]);
-
-    await apply({ ...scaled, desired_capacity: 3 }, enforce);
-    expect(sizes()).toEqual([1, 3, 6]);
-    meddle({ nodes: { nodes: 4 } });
-    await bed.sweep();
-    expect(await apply({ ...scaled, desired_capacity: 3 }, enforce)).toEqual([]);
-    expect(sizes()).toEqual([1, 4, 6]);
-  });
-
-  test('bounds raised by hand are not lowered unasked where that would remove nodes', async () => {
-    await apply({ enable_auto_scale: true });
-    meddle({ nodes: { nodes: 9 } });
-    await bed.sweep();
-    expect([(await status()).phase, sizes()]).toEqual(['drifted', [1, 9, 9]]);
-    await apply({ enable_auto_scale: true });
-    expect(sizes()).toEqual([1, 6, 6]);
-  });
-});
-
-describe('removals', () => {
-  const full = {
-    labels: { a: 'b' },
-    taints: [{ key: 'k', effect: 'NoSchedule' }],
-    tags: { team: 'web' },
-    'launch.data_disk': [{ disk_size: 50 }],
-  };
-
-  test('the last label, taint, tag and data disk really go, and the ownership tag stays', async () => {
-    await apply(full);
-    await apply();
-    expect(pool().settings).toMatchObject({ Labels: [], Taints: [], Tags: [{ Key: 'drover-owner' }] });
-    expect(pool().launch.DataDisks).toBeUndefined();
-  });
-
-  test('one that the cloud ignores is a failure, not a success', async () => {
-    set('empty_list_clears', false);
-    await apply({ annotations: [{ name: 'a', value: 'b' }] });
-    expect((await attempt()).error.message).toContain('did not last');
-  });
-});
-
-describe('enhanced_security_service', () => {
-  const flag = 'launch.enhanced_security_service';
-  const secured = () => pool().machines.filter(({ agentAt }) => agentAt !== undefined).length;
-  const LAUNCH = 'ModifyLaunchConfigurationAttributes';
-
-  test('reaches running nodes both ways, and leaves monitoring as it was', async () => {
-    set('modify_resets_services', true);
-    const quiet = { wait_node_ready: true, 'launch.enhanced_monitor_service': false };
-    await apply(quiet);
-    expect(await apply({ ...quiet, [flag]: false })).toEqual(['DeleteMachine', 'DeleteMachine', LAUNCH]);
-    expect(secured()).toBe(0);
-    expect(await apply(quiet)).toEqual(['InvokeCommand', LAUNCH]);
-    expect(secured()).toBe(2);
-    expect(pool().launch.EnhancedService.MonitorService).toEqual({ Enabled: false });
-  });
-
-  test('an installer that fails is reported, and the edit stays to be made', async () => {
-    await apply({ wait_node_ready: true, [flag]: false });
-    set('agent_install_fails', true);
-    expect((await attempt({ [flag]: true })).error.message).toContain(pool().machines[0].id);
-    set('agent_install_fails', false);
-    expect(await apply({ [flag]: true })).toEqual(['InvokeCommand', LAUNCH]);
-  });
-});
-
-test.each([MODIFY, 'ModifyLaunchConfigurationAttributes'])('a throttled %s is tried again', async (action) => {
-  await apply();
-  inject(action, 'throttle');
-  await apply({ labels: { a: 'b' }, 'launch.system_disk_size': 80 });
-  expect(pool()).toMatchObject({ settings: { Labels: [{ Name: 'a' }] }, launch: { SystemDisk: { DiskSize: 80 } } });
-});
-
-test('prepaid nodes with automatic renewal can give way to on-demand ones', async () => {
-  await apply(SUBJECTS[0].bases.prepaid.manifest.spec);
-  await apply();
-  expect(pool().launch.InstanceChargeType).toBe('POSTPAID_BY_HOUR');
-});
-
-test('a script changed behind Drover is drift, and is mended', async () => {
-  await apply({ 'node_config.user_data': btoa('echo ours') });
-  pool().advanced.UserScript = btoa('echo theirs');
-  await bed.sweep();
-  expect(atob(pool().advanced.UserScript)).toBe('echo ours');
-});
-
-test('the first plan after an import replaces nothing, though some fields cannot be read', async () => {
-  const edits = {
-    scaling_mode: 'WAKE_UP_STOPPED_SCALING',
-    'launch.key_ids': null,
-    'launch.password': { secret: 'node-password' },
-    'node_config.mount_target': '/data',
-  };
-  await apply(edits);
-  const { external_id } = await status();
-  await bed.finished(bed.api.deleteResource('pool', { keep: true }));
-  await bed.finished(bed.api.importResource('pool', manifestOf({}, { external_id, spec: undefined })));
-  expect((await bed.api.plan('pool', manifestOf(edits))).action).toBe('none');
 });
 
 describe('a delete', () => {
@@ -296,6 +170,13 @@ describe('a delete', () => {
       expect(bed.simulation.inventory().map(({ id }) => id)).toEqual(machines);
     },
   );
+
+  test('that keeps machines waits for those being bought, so that it can list them', async () => {
+    await apply({ delete_keep_instance: true, enable_auto_scale: true });
+    meddle({ nodes: { nodes: 5 } });
+    expect((await remove()).kept).toEqual(bed.simulation.inventory().map(({ id }) => id));
+    expect(bed.simulation.inventory()).toHaveLength(5);
+  });
 
   test('is not sent when protection was turned on in the cloud, even if the API would allow it', async () => {
     set('enforces_deletion_protection', false);
