@@ -1,12 +1,14 @@
+import { EXIT, messageOf } from './failures.ts';
 import { processHost } from './host.ts';
 import { run } from './program.ts';
 
 // A reader that has seen enough, such as `head`, must not cut an apply short.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') process.exitCode = 1;
-  });
-}
+process.stderr.on('error', () => undefined);
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  process.stderr.write(`Error: Standard output cannot be written: ${messageOf(error)}.\n`);
+  process.exitCode = EXIT.failed;
+});
 
 const exitCode = await run(process.argv.slice(2), processHost);
 process.exitCode ||= exitCode;

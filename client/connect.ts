@@ -1,5 +1,6 @@
 import { RequestError } from './errors.ts';
 import { DroverClient } from './index.ts';
+import { nodeFetch } from './node-http.ts';
 import type { SigningOptions } from './sigv4.ts';
 import type { ClientOptions, Fetch } from './transport.ts';
 
@@ -12,7 +13,7 @@ export function isLoopback(endpoint: string): boolean {
 }
 
 /** A `fetch` for this endpoint: it signs for a deployed API, and looks for no credentials for a local one. */
-export async function fetchFor({ endpoint, fetch: send = fetch, ...signing }: ConnectOptions): Promise<Fetch> {
+export async function fetchFor({ endpoint, fetch: send = nodeFetch, ...signing }: ConnectOptions): Promise<Fetch> {
   if (!/^https?:\/\/[^?#@]+$/i.test(endpoint) || !URL.canParse(endpoint)) {
     throw new RequestError('The endpoint must be a plain URL, such as http://127.0.0.1:7400.');
   }

@@ -1,9 +1,11 @@
 import { createHash, createHmac } from 'node:crypto';
+import { createServer } from 'node:http';
 import { build } from 'esbuild';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect } from '../../client/connect.ts';
 import { ApiError, ConnectionError, DroverClient, RequestError } from '../../client/index.ts';
 import { ROUTES } from '../../lambdas/contract/routes.ts';
+import { closeServer, listenOnLoopback } from '../../simulators/loopback.ts';
 
 const ENDPOINT = 'http://127.0.0.1:7400';
 const json =
@@ -177,6 +179,33 @@ describe('signing', () => {
     ['https://user:word@drover.example', 'must be a plain URL'],
   ])('refuses the endpoint %s', async (endpoint, message) => {
     await expect(connect({ endpoint, fetch: scripted(json({})).fetch, credentials })).rejects.toThrow(message);
+  });
+});
+
+describe('over a socket', () => {
+  async function serving(listener) {
+    const server = createServer(listener);
+    const endpoint = `http://127.0.0.1:${await listenOnLoopback(server, 0)}`;
+    onTestFinished(() => closeServer(server));
+    return connect({ endpoint, attempts: 1 });
+  }
+
+  it('carries text of any script both ways', async () => {
+    const client = await serving((request, response) => request.pipe(response));
+    const reason = '数据 café '.repeat(20_000);
+    expect(await client.holdAll(reason)).toEqual({ reason });
+  });
+
+  it('follows no redirect', async () => {
+    const client = await serving(({ url }, response) =>
+      response.writeHead(url === '/moved' ? 200 : 307, { location: '/moved' }).end('{}'),
+    );
+    await expect(client.putSecret('a', 'b')).rejects.toMatchObject({ status: 307 });
+  });
+
+  it('takes a reply that breaks off for no answer', async () => {
+    const client = await serving((_, response) => response.write('{"items":', () => response.destroy()));
+    await expect(client.listHolds()).rejects.toThrow(ConnectionError);
   });
 });
 
