@@ -1,5 +1,5 @@
 import { type Change, diff } from '../spec/diff.ts';
-import { asBlock, type Block, formatPath, shapeAt, valueAt, withValueAt } from '../spec/paths.ts';
+import { asBlock, type Block, formatPath, type Path, shapeAt, valueAt, withValueAt } from '../spec/paths.ts';
 import type { Shape } from '../spec/shape.ts';
 import type { Incarnation } from '../store/records.ts';
 import { listOf } from './text.ts';
@@ -11,6 +11,13 @@ function wasNeverDeclared(shape: Shape, desired: Block, { path }: Change): boole
   return (
     holder?.type === 'block' || holder?.rule.open === true || valueAt(shape, desired, path.slice(0, -1)) === undefined
   );
+}
+
+/** A field cannot be put into a list item that is not there, so the whole item stands in for it. */
+function placeIn(shape: Shape, applied: Block, path: Path): Path {
+  const isMissingItem = (prefix: Path): boolean =>
+    shapeAt(shape, prefix.slice(0, -1))?.type === 'list' && valueAt(shape, applied, prefix) === undefined;
+  return path.map((_, index) => path.slice(0, index + 1)).find(isMissingItem) ?? path;
 }
 
 /** What counts as applied to an object that Drover did not build, and so cannot know all about. */
@@ -31,10 +38,9 @@ export function appliedSince(
   const warn = (these: Change[], text: string): string[] =>
     these.length > 0 ? [`${text}: ${listOf(these.map(({ path }) => formatPath(path)))}.`] : [];
   return {
-    applied: [...left, ...assumed].reduce(
-      (result, { path }) => asBlock(withValueAt(shape, result, path, valueAt(shape, desired, path))),
-      applied,
-    ),
+    applied: [...left, ...assumed]
+      .map(({ path }) => placeIn(shape, applied, path))
+      .reduce((result, path) => asBlock(withValueAt(shape, result, path, valueAt(shape, desired, path))), applied),
     warnings: [
       ...warn(left, 'Read at import but not in this manifest, so left to the cloud'),
       ...warn(assumed, 'The cloud does not return these, so the imported object is taken to have them'),
