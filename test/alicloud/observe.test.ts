@@ -57,9 +57,14 @@ test('an import drops what a reply fills in where it does not apply', async () =
 
 test('an import leaves a password in the cloud, and says so', async () => {
   const password = config('HDFS', 'core-site.xml', 'javax.jdo.option.ConnectionPassword', 'Canary');
-  const { spec, notes } = await observe(await cloud.build({ ...SMALL, application_configs: [password] }));
-  expect(JSON.stringify(spec)).not.toContain('Canary');
-  expect(notes).toEqual([expect.stringContaining('ConnectionPassword may hold a secret')]);
+  const bootstrap_scripts = [script('join', { script_args: '--token Canary' })];
+  const id = await cloud.build({ ...SMALL, application_configs: [password], bootstrap_scripts });
+  const { spec, notes } = await observe(id);
+  expect(JSON.stringify([spec, (await observe(id, spec)).spec])).not.toContain('Canary');
+  expect(notes).toEqual([
+    expect.stringContaining('ConnectionPassword may hold a secret'),
+    expect.stringContaining('script_args of join may hold a secret'),
+  ]);
 });
 
 test('a routine check of a plain cluster takes four calls', async () => {

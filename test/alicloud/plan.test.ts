@@ -190,7 +190,7 @@ test("naming a config's group in place of its id changes nothing", async () => {
 
 test('editing one script leaves the others alone', async () => {
   const cluster = await Cluster.create(cloud, CONFIGURED);
-  const ids = async () => (await cluster.observe()).facts.scripts;
+  const ids = async () => (await cluster.observe()).facts.scripts.map(({ id }) => id);
   const before = await ids();
   expect((await cluster.apply({ 'bootstrap_scripts.nodes.script_args': '-v' })).summaries).toEqual([
     'Update script nodes',

@@ -21,6 +21,7 @@ export interface ScriptFacts {
   id: string;
   name: string;
   declared: boolean;
+  hasArguments: boolean;
 }
 
 export interface Facts {

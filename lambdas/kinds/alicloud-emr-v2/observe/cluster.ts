@@ -78,7 +78,7 @@ export async function observe(
       ...Object.fromEntries(groups.facts.map(({ name, id }) => [`node_group_id.${name}`, id])),
     },
     nodes: Object.fromEntries(groups.facts.map(({ name, count }) => [name, count])),
-    notes: [...groups.notes, ...configs.notes],
+    notes: [...groups.notes, ...configs.notes, ...scripts.notes],
   };
 }
 

@@ -7,7 +7,9 @@ import { readAs } from '../naming.ts';
 import type { Spec } from '../schema/cluster.ts';
 import { ADDED_BY_THE_SERVICE, bootstrapScript, CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
 
-const SENSITIVE_KEY = /passw|secret|token|credential|access.?key|jaas/i;
+const SENSITIVE = /passw|secret|token|credential|access.?key|jaas/i;
+
+const leftOut = (what: string): string => `${what} may hold a secret, so it is left out of the spec.`;
 
 /** An application that was never declared is not reported, so one that EMR starts to add cannot ask for a rebuild. */
 export async function readApplications(api: ClusterApi, declared: Partly<Spec>[]): Promise<string[] | undefined> {
@@ -24,23 +26,28 @@ export async function readApplications(api: ClusterApi, declared: Partly<Spec>[]
 export async function readScripts(
   api: ClusterApi,
   declared: Partly<Spec>[],
-): Promise<{ spec: Partly<Script>[] | undefined; facts: ScriptFacts[] }> {
+): Promise<{ spec: Partly<Script>[] | undefined; facts: ScriptFacts[]; notes: string[] }> {
   const importing = declared.length === 0;
-  if (!importing && !declared.some((spec) => spec.bootstrap_scripts)) return { spec: undefined, facts: [] };
-  const names = declared.flatMap((each) => each.bootstrap_scripts ?? []).map(({ script_name }) => script_name);
-  const replies = await api.scripts();
-  const facts = replies.map(({ ScriptId: id, ScriptName }, index) => {
+  if (!importing && !declared.some((spec) => spec.bootstrap_scripts)) return { spec: undefined, facts: [], notes: [] };
+  const spec: Partly<Script>[] = [];
+  const facts: ScriptFacts[] = [];
+  const notes: string[] = [];
+  for (const reply of await api.scripts()) {
+    const { script_args, ...script } = scriptOf(reply);
     // Names may repeat. A repeat goes by its id, so that it can be seen and removed.
-    const name = replies.findIndex((other) => other.ScriptName === ScriptName) < index ? id : ScriptName;
-    return { id, name, declared: importing || names.includes(name) };
-  });
-  const spec = replies.map(scriptOf).map((script, index) => ({
-    ...script,
-    script_name: facts[index]?.name,
-    // Only declared places are masked, and a script that nobody declared may be a copy of one with secret arguments.
-    script_args: facts[index]?.declared ? script.script_args : undefined,
-  }));
-  return { spec: spec.length > 0 ? spec : undefined, facts };
+    const name = facts.some((earlier) => earlier.name === reply.ScriptName) ? reply.ScriptId : reply.ScriptName;
+    const versions = declared
+      .flatMap((each) => each.bootstrap_scripts ?? [])
+      .filter((each) => each.script_name === name);
+    // Arguments may be secret, and only those that are declared can be masked.
+    const shown = importing
+      ? !SENSITIVE.test(String(script_args))
+      : versions.some((each) => each.script_args !== undefined);
+    if (importing && !shown) notes.push(leftOut(`script_args of ${name}`));
+    spec.push({ ...script, script_name: name, script_args: shown ? script_args : undefined });
+    facts.push({ id: reply.ScriptId, name, declared: versions.length > 0, hasArguments: script_args !== undefined });
+  }
+  return { spec: spec.length > 0 ? spec : undefined, facts, notes };
 }
 
 function scriptOf(reply: ScriptReply): Partly<Script> {
@@ -110,7 +117,7 @@ function settingOf({ ConfigItemValue, NodeGroupId, NodeGroupName }: ConfigReply)
 /** For an import. A value that may be a secret is left in the cloud, since a spec is stored and shown. */
 async function readChangedConfigs(api: ClusterApi, groups: GroupFacts[]): Promise<Configs> {
   const changed = await api.changedConfigs();
-  const sensitive = changed.filter(({ ConfigItemKey }) => SENSITIVE_KEY.test(ConfigItemKey));
+  const sensitive = changed.filter(({ ConfigItemKey }) => SENSITIVE.test(ConfigItemKey));
   const spec = changed
     .filter((item) => !sensitive.includes(item))
     .map((item) => ({
@@ -120,8 +127,6 @@ async function readChangedConfigs(api: ClusterApi, groups: GroupFacts[]): Promis
       node_group_name: groups.find(({ id }) => id === item.NodeGroupId)?.name ?? item.NodeGroupName,
       ...settingOf(item),
     }));
-  const notes = sensitive.map(
-    ({ ConfigItemKey }) => `${ConfigItemKey} may hold a secret, so it is left out of the spec.`,
-  );
+  const notes = sensitive.map(({ ConfigItemKey }) => leftOut(ConfigItemKey));
   return { spec: spec.length > 0 ? spec : undefined, items: new Map(), notes };
 }

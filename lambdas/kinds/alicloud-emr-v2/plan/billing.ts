@@ -69,6 +69,14 @@ function renewalChanges(draft: Draft, ...block: Path): Path[] {
   );
 }
 
+/** IncreaseNodes takes no renewal period, so the nodes that it adds renew monthly until they are told otherwise. */
+function outgrowsRenewal(draft: Draft, { node_group_name: name, node_count, subscription_config }: Group): boolean {
+  const { auto_renew, auto_renew_duration = 1, auto_renew_duration_unit = 'Month' } = subscription_config ?? {};
+  const grows =
+    draft.changes('node_groups', name, 'node_count') && node_count > (factsOf(draft.observed, name)?.count ?? 0);
+  return grows && auto_renew === true && (auto_renew_duration !== 1 || auto_renew_duration_unit !== 'Month');
+}
+
 /** One call sets the renewal of the cluster and of the nodes in each group that is concerned. */
 export function setRenewal(draft: Draft): void {
   const { desired, observed } = draft;
@@ -85,13 +93,13 @@ export function setRenewal(draft: Draft): void {
     }
     covers.push(...own);
     if (!willBePrepaid(draft, group)) continue;
-    if (own.length > 0) {
+    if (own.length > 0 || outgrowsRenewal(draft, group)) {
       const found = groupIn(observed.spec, name)?.subscription_config;
       groups.push({ group: name, terms: { ...found, ...group.subscription_config } });
     } else if (clusterChanges && !hasOwnTerms(group)) {
       groups.push({ group: name, terms });
     }
   }
-  if (covers.length === 0) return;
+  if (covers.length === 0 && groups.length === 0) return;
   draft.add({ step: 'setRenewal', input: { terms, groups }, summary: 'Set how the subscription renews', covers });
 }

@@ -44,12 +44,12 @@ function shrink(draft: Draft, { name, nodes }: GroupFacts, size: number, covers:
   }
 }
 
-/** A new group is brought to its `node_count` before its policy takes over, though the number is then no change. */
+/** A group is brought up to its `node_count` before its first policy takes over, though the number is then no change. */
 function needsStartingSize(draft: Draft, group: Group): boolean {
   const facts = factsOf(draft.observed, group.node_group_name);
-  const isNew = !facts?.count || groupIn(draft.applied, group.node_group_name)?.node_count === undefined;
+  const isFirst = !facts?.count || groupIn(draft.applied, group.node_group_name)?.auto_scaling_policy === undefined;
   const getsPolicy = group.auto_scaling_policy !== undefined && draft.changes(...pathIn(group, 'auto_scaling_policy'));
-  return isNew && getsPolicy && !facts?.autoscaled;
+  return isFirst && getsPolicy && !facts?.autoscaled;
 }
 
 export function growGroups(draft: Draft): void {

@@ -1,6 +1,5 @@
 import { itemKey } from '../../../spec/paths.ts';
 import type { Partly } from '../../kind.ts';
-import type { Spec } from '../schema/cluster.ts';
 import { CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
 import type { ConfigScope } from '../steps/software.ts';
 import { counted, type Draft, type EmrPlannedStep } from './draft.ts';
@@ -78,10 +77,6 @@ function inOrder(wanted: Script[], present: string[]): Script[] {
   return firstAstray < 0 ? wanted : wanted.slice(0, firstAstray);
 }
 
-function argumentsIn(spec: Partly<Spec>, name: string): unknown {
-  return spec.bootstrap_scripts?.find(({ script_name }) => script_name === name)?.script_args;
-}
-
 /** EMR can only append, so a script that must come after a new or moved one is deleted and created again. */
 export function updateScripts(draft: Draft): void {
   const changes = draft.changesAt('bootstrap_scripts');
@@ -98,9 +93,10 @@ export function updateScripts(draft: Draft): void {
   );
   const appended = wanted.slice(staying.length).map(({ script_name }) => script_name);
 
-  for (const { name, id } of present) {
+  for (const { name, id, hasArguments } of present) {
+    const script = wanted.find(({ script_name }) => script_name === name);
     if (appended.includes(name)) {
-      if (argumentsIn(draft.desired, name) === undefined && argumentsIn(draft.observed.spec, name) !== undefined) {
+      if (hasArguments && script?.script_args === undefined) {
         draft.refuse(
           [...pathOf(name), 'script_args'],
           'is set in the cloud, and moving the script would lose it; declare it',
@@ -112,7 +108,7 @@ export function updateScripts(draft: Draft): void {
         summary: `Take out script ${name}, to put it back in order`,
         covers: [],
       });
-    } else if (changed(name) && !wanted.some(({ script_name }) => script_name === name)) {
+    } else if (changed(name) && !script) {
       draft.add({
         step: 'deleteScript',
         input: { id },
