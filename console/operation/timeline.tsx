@@ -1,0 +1,66 @@
+import type { JSX } from 'preact';
+import type { OperationView, StepView } from '../../client/index.ts';
+import { LOOKS, Tag } from '../ui/badge.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Elapsed, useNow } from '../ui/time.tsx';
+import { counted } from '../words.ts';
+import { Failure, Reference } from './outcome.tsx';
+
+/** `place` says how far into the operation a time is, in per cent. */
+function Step({ step, place }: { step: StepView; place(time?: string): number }): JSX.Element {
+  const { tone, icon } = LOOKS[step.status];
+  const left = place(step.started_at);
+  return (
+    <li>
+      <span class={`marker ${tone}`} role="img" aria-label={step.status}>
+        <Icon name={icon} />
+      </span>
+      <div class="step-text">
+        <p>
+          {step.summary} {step.destructive && <Tag tone="bad">Destructive</Tag>}
+          {step.attempts > 1 && <Tag tone="warn">{counted(step.attempts, 'attempt')}</Tag>}
+        </p>
+        <p class="references">
+          <code>{step.action}</code>
+          <Reference label="Request id" value={step.request_id} />
+        </p>
+      </div>
+      <span class={`span ${tone}`}>
+        <span style={{ marginLeft: `${left}%`, width: `${place(step.ended_at) - left}%` }} />
+      </span>
+      <Elapsed of={step} />
+      {step.error && (
+        <div class={`step-error ${step.status === 'failed' ? 'bad' : 'warn'}`}>
+          {step.status !== 'failed' && <strong>An earlier attempt failed</strong>}
+          <Failure failure={step.error} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function Timeline({ operation }: { operation: OperationView }): JSX.Element {
+  const { steps, status, started_at, ended_at, earlier_steps } = operation;
+  const now = useNow(status === 'running');
+  const start = Date.parse(started_at);
+  const end = ended_at ? Date.parse(ended_at) : now;
+  const place = (time?: string): number => {
+    const share = ((time ? Date.parse(time) : end) - start) / Math.max(1, end - start);
+    return 100 * Math.min(1, Math.max(0, share));
+  };
+  if (steps.length === 0) {
+    return (
+      <p class="muted">{status === 'running' ? 'No write has been sent yet.' : 'Nothing was written to the cloud.'}</p>
+    );
+  }
+  return (
+    <>
+      {earlier_steps ? <p class="muted">After {counted(earlier_steps, 'earlier step')}:</p> : null}
+      <ol class="timeline">
+        {steps.map((step) => (
+          <Step key={`${step.started_at} ${step.summary}`} step={step} place={place} />
+        ))}
+      </ol>
+    </>
+  );
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from 'vite';
+import { KIND_NAMES, loadKind } from '../lambdas/kinds/registry.ts';
+import { shapeOf } from '../lambdas/spec/shape.ts';
+import { listKeysOf } from './resource/list-keys.ts';
+
+// The kinds bring their clouds' SDKs with them, so the page gets only the little that it needs of their schemas.
+const listKeys = await Promise.all(
+  KIND_NAMES.map(async (name) => [name, listKeysOf(shapeOf((await loadKind(name)).schema))]),
+);
+
+export default defineConfig({
+  define: { LIST_KEYS_BY_KIND: JSON.stringify(Object.fromEntries(listKeys)) },
+});

@@ -1,0 +1,67 @@
+import { inline } from '../cli/output/values.ts';
+import type { OperationView, ResourceView, TransitionView } from '../client/index.ts';
+
+export const CLOUD_TITLES: Record<ResourceView['status']['cloud'], string> = {
+  alicloud: 'Alibaba Cloud',
+  azure: 'Azure',
+  tencentcloud: 'Tencent Cloud',
+};
+
+const KIND_TITLES = new Map([
+  ['alicloud_emrv2_cluster', 'EMR v2'],
+  ['alicloud_emr_cluster', 'EMR v1'],
+  ['azurerm_hdinsight_hadoop_cluster', 'HDInsight Hadoop'],
+  ['azurerm_hdinsight_hbase_cluster', 'HDInsight HBase'],
+  ['azurerm_hdinsight_interactive_query_cluster', 'HDInsight Interactive Query'],
+  ['azurerm_hdinsight_kafka_cluster', 'HDInsight Kafka'],
+  ['azurerm_hdinsight_spark_cluster', 'HDInsight Spark'],
+  ['tencentcloud_kubernetes_node_pool', 'TKE node pool'],
+]);
+
+const CAUSE_TITLES: Record<Exclude<OperationView['cause'], 'request'>, string> = {
+  drift: 'Mend drift',
+  schedule: 'Follow the schedule',
+  sleep: 'Sleep',
+  wake: 'Wake',
+  expiry: 'Expire',
+  'late-create': 'Settle a late create',
+};
+
+const STATE_WORDS = { present: 'wakes', absent: 'sleeps', expired: 'expires' };
+
+export const kindTitle = (kind: string): string => KIND_TITLES.get(kind) ?? kind;
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const regionOf = ({ region, spec }: ResourceView): string => region ?? String(spec.location ?? '');
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function operationTitle({ type, cause }: OperationView): string {
+  return cause === 'request' ? capitalised(type) : CAUSE_TITLES[cause];
+}
+
+/** The user or the role's session, without the rest of the ARN. */
+export const callerName = (arn: string): string => arn.slice(arn.lastIndexOf('/') + 1);
+
+export function transitionVerb({ state }: TransitionView): string {
+  return state ? capitalised(STATE_WORDS[state]) : 'Changes';
+}
+
+export function transitionSentence({ state, set = {} }: TransitionView): string {
+  const settings = Object.entries(set).map(([path, value]) => `${path} becomes ${inline(value)}`);
+  return [...(state ? [capitalised(STATE_WORDS[state])] : []), ...settings].join('; ');
+}
+
+/** What a running operation is at. */
+export function activityOf({ steps, message }: OperationView): string {
+  const step = steps.findLast(({ status }) => status === 'running');
+  const attempt = step && step.attempts > 1 ? ` (attempt ${step.attempts})` : '';
+  return message ?? (step ? `${step.summary}${attempt}` : 'Reading the cloud');
+}
+
+/** Two entries of the drift are about the whole object, and not field paths. */
+export function driftTitle(path: string): string {
+  if (path === '(object)') return 'Gone from the cloud';
+  return path === '(duplicates)' ? 'A duplicate exists' : path;
+}
