@@ -111,6 +111,7 @@ export function recordInspection(
   if (intent.role === 'create' && !incarnation.externalId) incarnation.doubted = true;
   if (intent.role === 'delete') incarnation.deleting = true;
   if (standing.state === 'failed') noteEnd(lock, now, failureOfStep(intent, standing.reason));
+  if (standing.state === 'failed' && standing.leftBehind) incarnation.applied = intent.applied;
   if (standing.state === 'done') {
     incarnation.applied = intent.applied;
     noteEnd(lock, now);

@@ -71,7 +71,8 @@ export type Progress =
   | { state: 'blocked'; note: string }
   /** There is no trace of the write. The engine decides whether it is safe yet to plan it again. */
   | { state: 'absent' }
-  | { state: 'failed'; reason: string };
+  /** With `leftBehind`, what the step covers counts as applied, so that removing it from the spec clears it away. */
+  | { state: 'failed'; reason: string; leftBehind?: boolean };
 
 export interface SendContext<Spec, Client> {
   client: Client;
