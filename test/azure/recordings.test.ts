@@ -229,18 +229,8 @@ describe.skipIf(!existsSync(FOLDER))('recorded Azure traffic (needs ../shared/cl
   });
 
   describe('the simulator', () => {
-    function ask({ method, url, body }) {
-      const { endpoint, credential } = azure.account;
-      const form = { ...credential, grant_type: 'client_credentials', scope: `${endpoint}/.default` };
-      const send = (verb, path, text, headers = {}) =>
-        azure.simulation.answer({ method: verb, url: new URL(path, endpoint), headers, body: text }).reply;
-      const token = send('POST', `/${credential.tenant_id}/oauth2/v2.0/token`, String(new URLSearchParams(form))).body
-        .access_token;
-      const reply = send(method, url, JSON.stringify(body)?.replaceAll('REDACTED', PASSWORD) ?? '', {
-        authorization: `Bearer ${token}`,
-      });
-      return JSON.parse(JSON.stringify(reply));
-    }
+    const ask = ({ method, url, body }) =>
+      azure.ask(method, url, JSON.stringify(body)?.replaceAll('REDACTED', PASSWORD));
 
     function createAsRecorded() {
       const reply = ask(recorded('create-and-resize')[0].request);

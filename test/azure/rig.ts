@@ -46,6 +46,25 @@ export function useAzure() {
         writable,
       });
     },
+    token(audience = rig.account.endpoint) {
+      const { credential } = rig.account;
+      const form = new URLSearchParams({
+        ...credential,
+        grant_type: 'client_credentials',
+        scope: `${audience}/.default`,
+      });
+      return rig.ask('POST', `/${credential.tenant_id}/oauth2/v2.0/token`, String(form), '').body.access_token;
+    },
+    /** One request straight to the simulator, with no client in between. */
+    ask(method, path, body = '', token = rig.token()) {
+      const request = {
+        method,
+        url: new URL(path, rig.account.endpoint),
+        headers: { authorization: `Bearer ${token}` },
+        body,
+      };
+      return JSON.parse(JSON.stringify(servers.simulation.answer(request).reply));
+    },
     async send({ kind, spec, target = { externalId: '' } }, step, input = {}) {
       const reveal = (value) => (typeof value === 'string' ? value : PASSWORD);
       const context = { client: await rig.connect(), desired: spec, target, owner: OWNER, token: 'unused', reveal };

@@ -5,6 +5,7 @@ import { validateManifest } from '../../lambdas/manifest/validate.ts';
 import { type RunningSimulators, startSimulators } from '../../simulators/server.ts';
 import { Simulation } from '../../simulators/simulation.ts';
 import { basesOf, SECRETS } from '../azure/bases.ts';
+import { Bed } from '../bed/bed.ts';
 import { openWorkspace, toArguments, type Workspace } from './terraform.ts';
 
 /** Every way in which Drover's requests differ from the provider's for the same arguments. */
@@ -16,9 +17,17 @@ const EXPLAINED = [
     value: 1,
     why: "sent for Hadoop alone; Azure's CLI sends none",
   },
+  {
+    path: /isEncryptionInTransitEnabled$/,
+    only: 'drover',
+    value: false,
+    why: 'the default, which the provider omits for Kafka alone',
+  },
   { path: /oozie-site\/oozie\.db\.name$/, only: 'drover', value: 'oozie', why: 'as provider 5 spells the next key' },
   { path: /oozie\.db\.pluginsdk\.name$/, only: 'terraform', value: 'oozie', why: 'as provider 4.74 spells it' },
 ];
+
+const YEAR_MS = 365 * 86_400_000;
 
 const CLUSTERS = CLUSTER_TYPES.flatMap((type) =>
   Object.entries(basesOf(type)).map(([base, { manifest }]) => {
@@ -82,6 +91,8 @@ let servers: RunningSimulators;
 let terraform: Workspace;
 let theirs = {};
 let ours = {};
+/** Each resource's attributes in Terraform's state, by cluster name. */
+let state = {};
 
 beforeAll(async () => {
   servers = await startSimulators({ speed: 10_000 });
@@ -92,6 +103,8 @@ beforeAll(async () => {
     terraform.write(`${name}.tf.json`, { resource: { [manifest.kind]: { [base]: body } } });
   }
   await terraform.apply();
+  const { resources } = JSON.parse(await terraform.run('show', '-json')).values.root_module;
+  state = Object.fromEntries(resources.map(({ values }) => [values.name, values]));
   ours = await writesOfDrover();
 });
 
@@ -118,6 +131,39 @@ describe('for the same arguments', () => {
     const all = CLUSTERS.flatMap(({ name }) => differencesFor(name));
     expect(EXPLAINED.filter((reason) => !all.some((found) => explains(reason, found)))).toEqual([]);
   });
+});
+
+describe("the provider's clusters", () => {
+  /** A control plane that knows nothing, in front of a copy of the cloud as Terraform left it. */
+  async function besideTerraform() {
+    const from = { now: Date.now() + YEAR_MS, draws: 0, items: [], secrets: [], clouds: servers.simulation.snapshot };
+    const bed = await Bed.open({ from, sweepSeconds: 0 });
+    for (const [secret, value] of Object.entries(SECRETS)) await bed.api.putSecret(secret, value);
+    return bed;
+  }
+
+  const NOTHING_TO_DO = { action: 'none', changes: [], steps: [] };
+
+  test.each(CLUSTERS)('$name is imported with a plan of none', async ({ name, manifest }) => {
+    const bed = await besideTerraform();
+    await bed.finished(bed.api.importResource(name, { ...manifest, name, external_id: state[name].id }));
+    expect(await bed.api.plan(name, { ...manifest, name })).toMatchObject(NOTHING_TO_DO);
+    const { phase, outputs } = (await bed.api.getResource(name)).status;
+    const { https_endpoint, ssh_endpoint, kafka_rest_proxy_endpoint: proxy } = state[name];
+    expect(phase).toBe('ready');
+    expect(outputs).toEqual({ https_endpoint, ssh_endpoint, kafka_rest_proxy_endpoint: proxy || undefined });
+    expect(bed.writes).toEqual([]);
+  });
+
+  test.each(CLUSTERS)(
+    '$name is imported by its id alone, and then matches its arguments',
+    async ({ name, manifest }) => {
+      const bed = await besideTerraform();
+      await bed.finished(bed.api.importResource(name, { kind: manifest.kind, name, external_id: state[name].id }));
+      expect(await bed.api.plan(name, { ...manifest, name })).toMatchObject({ action: 'none', steps: [] });
+      expect(bed.writes).toEqual([]);
+    },
+  );
 });
 
 test('the provider destroys all that it built', async () => {

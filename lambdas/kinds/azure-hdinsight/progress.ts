@@ -51,7 +51,11 @@ export const pollEdgeRemoval = (context: Context): Promise<Progress> =>
 export async function pollEdgeCreation(context: Context): Promise<Progress> {
   const edge = (await context.observe())?.facts.edge;
   if (edge?.state !== 'broken') return followUpdate(context, ({ facts }) => facts.edge !== undefined);
-  return { state: 'failed', reason: `${edge.reason}; they stay until an apply builds them again` };
+  return {
+    state: 'failed',
+    reason: `${edge.reason}; apply to build them again, or remove roles.edge_node`,
+    leftBehind: true,
+  };
 }
 
 export async function pollCreate(context: Context): Promise<Progress> {

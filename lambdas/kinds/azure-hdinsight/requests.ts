@@ -202,7 +202,7 @@ export function edgeNodeRequest(edge: EdgeNode, reveal: Reveal): Arm.Application
       },
       installScriptActions: edge.install_script_action.map(onEdge),
       uninstallScriptActions: edge.uninstall_script_actions?.map(onEdge),
-      httpsEndpoints: edge.https_endpoints?.map((endpoint) => ({
+      httpsEndpoints: (edge.https_endpoints ?? []).map((endpoint) => ({
         accessModes: endpoint.access_modes,
         destinationPort: endpoint.destination_port,
         disableGatewayAuth: endpoint.disable_gateway_auth,
