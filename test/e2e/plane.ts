@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { parse } from 'yaml';
 import { DroverClient } from '../../client/index.ts';
 import { synthesizedTemplate } from '../../local/services.ts';
@@ -29,7 +29,7 @@ export function userOf({ url, cloudsUrl }) {
   };
   const writes = async () => (await sim('calls')).filter(({ write }) => write).map(({ action }) => action);
   const ended = async ({ operation: { resource, id } }) => {
-    await expect.poll(async () => (await client.getOperation(resource, id)).status, PATIENT).not.toBe('running');
+    await vi.waitUntil(async () => (await client.getOperation(resource, id)).status !== 'running', PATIENT);
     return client.getOperation(resource, id);
   };
   const succeeds = async (request) =>
