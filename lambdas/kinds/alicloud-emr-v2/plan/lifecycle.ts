@@ -1,4 +1,5 @@
 import { formatPath } from '../../../spec/paths.ts';
+import { counted } from '../../alicloud-emr/draft.ts';
 import type { DeletePlan, Plan, Problem } from '../../kind.ts';
 import type { Observed } from '../facts.ts';
 import { isPrepaid, startsPrepaid, termsOf } from '../payment.ts';
@@ -6,7 +7,7 @@ import { MOST_NODES_AT_CREATE } from '../requests.ts';
 import { groupIdUses, installs } from '../rules/software.ts';
 import type { Spec } from '../schema/cluster.ts';
 import { orderWarning } from './billing.ts';
-import { counted, type EmrPlannedStep, unpublished } from './draft.ts';
+import { type EmrPlannedStep, unpublished } from './draft.ts';
 import { ACK_WARNING } from './groups.ts';
 import { growthSteps } from './sizes.ts';
 import { configSteps } from './software.ts';

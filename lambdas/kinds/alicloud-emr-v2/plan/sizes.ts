@@ -1,11 +1,12 @@
 import type { Path } from '../../../spec/paths.ts';
+import { counted } from '../../alicloud-emr/draft.ts';
 import type { NodeReply } from '../api.ts';
 import { factsOf, type GroupFacts, groupIn } from '../facts.ts';
 import type { Subscription } from '../schema/billing.ts';
 import { canShrink, type Group } from '../schema/groups.ts';
 import { BATCH } from '../steps/nodes.ts';
 import { orderTerms, willBePrepaid } from './billing.ts';
-import { counted, type Draft, type EmrPlannedStep } from './draft.ts';
+import type { Draft, EmrPlannedStep } from './draft.ts';
 import { pathIn } from './groups.ts';
 
 const PREPAID = 'its nodes are prepaid, and Drover releases none; unsubscribe from them in the Alibaba Cloud console';

@@ -1,8 +1,9 @@
 import { itemKey } from '../../../spec/paths.ts';
+import { counted } from '../../alicloud-emr/draft.ts';
 import type { Partly } from '../../kind.ts';
 import { CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
 import type { ConfigScope } from '../steps/software.ts';
-import { counted, type Draft, type EmrPlannedStep } from './draft.ts';
+import type { Draft, EmrPlannedStep } from './draft.ts';
 
 interface Batch<Action> {
   scope: ConfigScope;

@@ -1,4 +1,4 @@
-import { MOST_TAGS } from '../../../clouds/alicloud/tags.ts';
+import { joinResourceGroup, updateTags } from '../../alicloud-emr/filing.ts';
 import type { Plan, PlanInput } from '../../kind.ts';
 import type { Facts } from '../facts.ts';
 import type { Spec } from '../schema/cluster.ts';
@@ -57,32 +57,4 @@ function setAttributes(draft: Draft): void {
       .replace(/^./, (letter) => letter.toUpperCase()),
     covers: fields.map((field) => [field]),
   });
-}
-
-/** Removes first, to make room under the limit. */
-function updateTags(draft: Draft): void {
-  const changes = draft.changesAt('tags').map(({ path: [, key = ''], to }) => ({ key, to }));
-  const keys = changes.filter(({ to }) => to === undefined).map(({ key }) => key);
-  const tags = Object.fromEntries(changes.flatMap(({ key, to }) => (to === undefined ? [] : [[key, String(to)]])));
-  const about = (verb: string, names: string[]): { summary: string; covers: string[][] } => ({
-    summary: `${verb} the ${names.length === 1 ? 'tag' : 'tags'} ${names.join(', ')}`,
-    covers: names.map((key) => ['tags', key]),
-  });
-  const { spec, owner } = draft.observed;
-  const total = Object.keys({ ...spec.tags, ...tags }).length - keys.length + (owner ? 1 : 0);
-  if (keys.length < changes.length && total > MOST_TAGS) {
-    draft.refuse(
-      ['tags'],
-      `would make ${total} with those that the cluster has, Drover's own included; the limit is ${MOST_TAGS}`,
-    );
-  }
-  if (keys.length > 0) draft.add({ step: 'removeTags', input: { keys }, ...about('Remove', keys) });
-  if (keys.length < changes.length) draft.add({ step: 'setTags', input: { tags }, ...about('Set', Object.keys(tags)) });
-}
-
-function joinResourceGroup(draft: Draft): void {
-  const id = draft.desired.resource_group_id;
-  if (!id || !draft.changes('resource_group_id')) return;
-  const summary = `Move the cluster to resource group ${id}`;
-  draft.add({ step: 'joinResourceGroup', input: { id }, summary, covers: [['resource_group_id']] });
 }

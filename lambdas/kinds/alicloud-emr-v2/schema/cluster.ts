@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { tagsSchema } from '../../../clouds/alicloud/tags.ts';
 import { field, inPlace, replaces, sameIgnoringCase } from '../../../spec/fields.ts';
+import { refusesRemoval } from '../../alicloud-emr/checks.ts';
 import { ONE_WAY_CONVERSION, paymentType, subscription } from './billing.ts';
 import { nodeGroup } from './groups.ts';
 import { applicationConfig, bootstrapScript, CONFIG_KEY } from './software.ts';
-import { refusesRemoval, text } from './values.ts';
+import { text } from './values.ts';
 
 const logLists = z.object({ open: z.array(z.string()).default([]), close: z.array(z.string()).default([]) });
 

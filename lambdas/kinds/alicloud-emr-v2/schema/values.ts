@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Edit, field } from '../../../spec/fields.ts';
+import { field } from '../../../spec/fields.ts';
 
 export const text = z.string().min(1);
 
@@ -18,7 +18,3 @@ export function sameTime(declared: unknown, found: unknown): boolean {
 export const pairs = z.array(
   z.strictObject({ key: field(text, 'The key.'), value: field(z.string().optional(), 'Its value.') }),
 );
-
-export function refusesRemoval(reason: string): (edit: Edit) => string | undefined {
-  return ({ to }) => (to === undefined ? reason : undefined);
-}

@@ -1,9 +1,10 @@
 import type { Parameters } from '../../../clouds/alicloud/parameters.ts';
+import { lookUp } from '../../alicloud-emr/look-up.ts';
 import type { Progress } from '../../kind.ts';
 import { factsOf } from '../facts.ts';
 import { isPrepaid } from '../payment.ts';
 import type { Subscription } from '../schema/billing.ts';
-import { apiOf, DONE, type EmrStep, groupId, lookUp, notYet, type Polling, type Sending, UNPAID } from './step.ts';
+import { apiOf, DONE, type EmrStep, groupId, notYet, type Polling, type Sending, UNPAID } from './step.ts';
 
 export interface GroupTerms {
   group: string;

@@ -1,18 +1,9 @@
 import pMap from 'p-map';
 import { itemKey } from '../../../spec/paths.ts';
+import { lookUp } from '../../alicloud-emr/look-up.ts';
 import { scriptRequest } from '../requests.ts';
 import { CONFIG_KEY, type Script } from '../schema/software.ts';
-import {
-  apiOf,
-  DONE,
-  type EmrStep,
-  groupId,
-  lookUp,
-  notYet,
-  operationProgress,
-  type Sending,
-  untilShown,
-} from './step.ts';
+import { apiOf, DONE, type EmrStep, groupId, notYet, operationProgress, type Sending, untilShown } from './step.ts';
 
 export interface ConfigScope {
   application: string;

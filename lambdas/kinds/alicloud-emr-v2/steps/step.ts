@@ -1,5 +1,5 @@
 import type { AlicloudClient } from '../../../clouds/alicloud/client.ts';
-import { CloudError } from '../../../clouds/cloud.ts';
+import { lookUp } from '../../alicloud-emr/look-up.ts';
 import type { PollContext, Progress, SendContext, Step } from '../../kind.ts';
 import { ClusterApi, describeReason } from '../api.ts';
 import type { Facts } from '../facts.ts';
@@ -15,16 +15,6 @@ export const UNPAID: Progress = { state: 'blocked', note: 'the order is unpaid; 
 
 export function apiOf({ client, target }: Sending | Polling): ClusterApi {
   return new ClusterApi(client, target);
-}
-
-/** Finds what a write is about. If that fails, the write was never sent, so its outcome is not unknown. */
-export async function lookUp<Value>(what: string, read: () => Promise<Value | undefined>): Promise<Value> {
-  const value = await read().catch((error: unknown) => {
-    const unsure = error instanceof CloudError && error.failure.class === 'unknown';
-    throw unsure ? new CloudError({ ...error.failure, class: 'busy' }) : error;
-  });
-  if (value !== undefined) return value;
-  throw new CloudError({ class: 'busy', action: 'A lookup', code: 'NotListed', message: `${what} is not listed` });
 }
 
 /** Steps name a group rather than give its id, which a group that an earlier step creates does not have yet. */
