@@ -1,0 +1,22 @@
+import { KIND_NAMES, loadKind } from '../../lambdas/kinds/registry.ts';
+import { eventSchema } from './event-schema.ts';
+import { manifestSchema } from './manifest-schema.ts';
+import { openApiDocument } from './openapi.ts';
+import { kindPage, manifestPage } from './reference.ts';
+
+/** Nothing in these is written by hand. */
+export const GENERATED_FOLDERS = ['schemas', 'docs/reference'];
+
+const json = (data: object): string => `${JSON.stringify(data, undefined, 2)}\n`;
+
+/** Each file's text, by its path from the root. */
+export async function generatedFiles(): Promise<Map<string, string>> {
+  const kinds = await Promise.all(KIND_NAMES.toSorted().map(loadKind));
+  return new Map([
+    ['schemas/manifest.schema.json', json(manifestSchema(kinds))],
+    ['schemas/openapi.json', json(openApiDocument(kinds))],
+    ['schemas/event.schema.json', json(eventSchema())],
+    ['docs/reference/manifest.md', manifestPage(kinds)],
+    ...kinds.map((kind): [string, string] => [`docs/reference/${kind.name}.md`, kindPage(kind)]),
+  ]);
+}

@@ -1,0 +1,106 @@
+import type * as z from 'zod';
+import type { Kind } from '../../lambdas/kinds/kind.ts';
+import { envelope } from '../../lambdas/manifest/envelope.ts';
+import { asBlock, type Block } from '../../lambdas/spec/paths.ts';
+import { type Shape, shapeOf } from '../../lambdas/spec/shape.ts';
+import { howItChanges } from './changes.ts';
+import { jsonSchemaOf } from './json-schema.ts';
+
+/** Draft 7 is the newest that every YAML editor understands. */
+const DRAFT = 'http://json-schema.org/draft-07/schema#';
+
+const TEXT = ['string', 'number', 'boolean'];
+const NUMERAL = String.raw`^[-+]?\d+(\.\d+)?$`;
+
+type Describe = (field: Shape) => string | undefined;
+
+/** Widens a strict schema to the usual ways of writing the same value, which Drover also reads. */
+function lenient(shape: Shape, strict: Block, describe: Describe): Block {
+  switch (shape.type) {
+    case 'block':
+      return lenientBlock(shape.fields, strict, describe);
+    case 'list':
+      return { ...strict, items: lenient(shape.item, asBlock(strict.items), describe) };
+    case 'map':
+      return {
+        ...strict,
+        additionalProperties: orNull(lenient(shape.item, asBlock(strict.additionalProperties), describe)),
+      };
+    case 'text':
+      return { ...strict, type: TEXT };
+    case 'text-or-secret':
+    case 'text-or-ref': {
+      const [text, reference] = [strict.anyOf].flat().map(asBlock);
+      return { ...text, ...reference, type: [...TEXT, 'object'] };
+    }
+    case 'integer':
+    case 'number':
+      return { ...strict, type: [shape.type, 'string'], pattern: NUMERAL };
+    case 'enum':
+      // An unquoted 1.2 reaches the editor as a number.
+      return { default: strict.default, enum: [...shape.values, ...shape.values.map(Number).filter(Number.isFinite)] };
+    default:
+      return strict;
+  }
+}
+
+function orNull(schema: Block): Block {
+  if (Array.isArray(schema.enum)) return { ...schema, enum: [...schema.enum, null] };
+  return schema.type ? { ...schema, type: [schema.type, 'null'].flat() } : schema;
+}
+
+function lenientBlock(fields: Record<string, Shape>, strict: Block, describe: Describe): Block {
+  const properties: Block = {};
+  for (const [name, field] of Object.entries(fields)) {
+    const schema = lenient(field, asBlock(asBlock(strict.properties)[name]), describe);
+    properties[name] = { description: describe(field), ...(field.required ? schema : orNull(schema)) };
+    for (const former of field.rule.formerly ?? [])
+      properties[former] = { description: `An older name of \`${name}\`.` };
+  }
+  const required = Object.entries(fields).filter(([, field]) => field.required);
+  const renamed = required.filter(([, { rule }]) => rule.formerly);
+  const underAnyName = renamed.map(([name, { rule }]) => ({
+    anyOf: [name, ...(rule.formerly ?? [])].map((spelling) => ({ required: [spelling] })),
+  }));
+  return {
+    ...strict,
+    properties,
+    required: required.filter((entry) => !renamed.includes(entry)).map(([name]) => name),
+    allOf: underAnyName.length > 0 ? underAnyName : undefined,
+  };
+}
+
+function editorSchema(schema: z.ZodType, describe: Describe): Block {
+  return lenient(shapeOf(schema), jsonSchemaOf(schema, { target: 'draft-7' }), describe);
+}
+
+export function envelopeSchema(kinds: Kind[]): Block {
+  const schema = editorSchema(envelope, ({ rule }) => rule.about);
+  const properties = asBlock(schema.properties);
+  const kind = { description: asBlock(properties.kind).description, enum: kinds.map(({ name }) => name) };
+  return { ...schema, properties: { ...properties, kind } };
+}
+
+function rulesFor({ name, regional }: Kind): Block {
+  const properties = { spec: { $ref: `#/definitions/${name}` }, ...(!regional && { region: { type: 'null' } }) };
+  return {
+    if: { properties: { kind: { const: name } }, required: ['kind'] },
+    // biome-ignore lint/suspicious/noThenProperty: a keyword of JSON Schema
+    then: { properties, required: regional ? ['region'] : [] },
+  };
+}
+
+export function manifestSchema(kinds: Kind[]): Block {
+  const describe: Describe = (field) =>
+    [field.rule.about, `On edit: ${howItChanges(field)}.`].filter(Boolean).join(' ');
+  const specs = kinds.map((kind) => [kind.name, { description: kind.about, ...editorSchema(kind.schema, describe) }]);
+  return {
+    $schema: DRAFT,
+    title: 'Drover manifest',
+    description: 'For editors. "drover validate" also checks the rules between fields.',
+    ...envelopeSchema(kinds),
+    anyOf: [{ required: ['spec'] }, { required: ['external_id'] }],
+    allOf: kinds.map(rulesFor),
+    definitions: Object.fromEntries(specs),
+  };
+}
