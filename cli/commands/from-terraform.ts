@@ -79,14 +79,15 @@ function nextSteps(session: Session, folder: string, { removed, commands }: Hand
   ];
 }
 
-function report(session: Session, folder: string, { converted, skipped }: Conversion, secrets: SecretOutcome[]): void {
+function report(session: Session, folder: string, conversion: Conversion, secrets: SecretOutcome[]): void {
+  const { converted, skipped } = conversion;
   const items = converted.map((each) => {
     const { name, address, manifest, notes, problems } = each;
     const { kind, external_id } = manifest;
     return { name, kind, address, external_id, file: fileOf(folder, each), notes, problems };
   });
   const problems = items.flatMap(({ file, problems }) => problems.map((problem) => problemLine({ file, ...problem })));
-  const handover = handoverOf(converted);
+  const handover = handoverOf(conversion);
   session.result({ items, skipped, secrets, removed: handover.removed.join('\n'), state_rm: handover.commands }, [
     `Wrote ${counted(items.length, 'manifest')}.`,
     ...indented(columns(items.map(({ file, address }) => [file, dim(address)]))),

@@ -1,5 +1,5 @@
 import { quoteForShell } from '../session.ts';
-import type { Converted } from './conversion.ts';
+import type { Conversion } from './conversion.ts';
 import { withoutSubscripts } from './syntax.ts';
 
 /** Two ways to make Terraform forget the objects without destroying them. */
@@ -9,12 +9,14 @@ export interface Handover {
   commands: string[];
 }
 
-export function handoverOf(converted: Converted[]): Handover {
+export function handoverOf({ converted, skipped }: Conversion): Handover {
   const addresses = converted.filter(({ exists }) => exists).map(({ address }) => address);
-  // A removed block takes no index: it covers every instance of a resource.
-  const resources = [...new Set(addresses.map(withoutSubscripts))];
-  return {
-    removed: resources.flatMap((from) => ['removed {', `  from = ${from}`, '  lifecycle { destroy = false }', '}']),
-    commands: addresses.map((address) => `terraform state rm ${quoteForShell(address)}`),
-  };
+  const leftBehind = new Set(skipped.map(({ address }) => withoutSubscripts(address)));
+  // A removed block takes no index, so it would also make Terraform forget an instance that has no manifest.
+  const removed = [...new Set(addresses.map(withoutSubscripts))].flatMap((from) =>
+    leftBehind.has(from)
+      ? [`# Part of ${from} was skipped, so use the commands for it.`]
+      : ['removed {', `  from = ${from}`, '  lifecycle { destroy = false }', '}'],
+  );
+  return { removed, commands: addresses.map((address) => `terraform state rm ${quoteForShell(address)}`) };
 }
