@@ -1,10 +1,12 @@
 import type { CloudSimulator } from '../cloud.ts';
 import type { OpenApi, SimulatedApi } from './api.ts';
+import { EMR_V1 } from './emr-v1/index.ts';
 import { EMR_V2 } from './emr-v2/index.ts';
 import { Gateway } from './gateway.ts';
 import { CREDENTIAL } from './signature.ts';
+import { VPC } from './vpc.ts';
 
-const APIS: SimulatedApi[] = [EMR_V2];
+const APIS: SimulatedApi[] = [EMR_V2, EMR_V1, VPC];
 
 const simulator: CloudSimulator<Record<string, unknown>> = {
   cloud: 'alicloud',
