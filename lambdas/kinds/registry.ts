@@ -1,9 +1,10 @@
+import { EMR_V1 } from './alicloud-emr-v1/index.ts';
 import { EMR_V2 } from './alicloud-emr-v2/index.ts';
 import { HDINSIGHT } from './azure-hdinsight/index.ts';
 import type { Family, Kind } from './kind.ts';
 import { TKE } from './tencent-tke/index.ts';
 
-const FAMILIES: Family[] = [EMR_V2, HDINSIGHT, TKE];
+const FAMILIES: Family[] = [EMR_V2, EMR_V1, HDINSIGHT, TKE];
 
 const LOADERS = new Map(FAMILIES.flatMap(({ kinds }) => Object.entries(kinds)));
 

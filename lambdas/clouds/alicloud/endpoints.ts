@@ -18,6 +18,10 @@ export const EMR_SHARED_REGIONS = [
   'cn-shenzhen-finance-1',
 ];
 
+export const EMR_V1_API: Api = { product: 'emr', version: '2016-04-08', sharedRegions: EMR_SHARED_REGIONS };
+
+export const VPC_API: Api = { product: 'vpc', version: '2016-04-28' };
+
 export const EMR_V2_API: Api = {
   product: 'emr',
   version: '2021-03-20',

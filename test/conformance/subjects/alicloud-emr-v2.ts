@@ -1,23 +1,11 @@
 import * as specs from '../../alicloud/specs.ts';
-import type { Base, LeafCase, Outcome, Subject } from '../subject.ts';
+import { converges, local, refused, replaces, under } from '../cases.ts';
+import type { Base, LeafCase, Subject } from '../subject.ts';
 
 const kind = 'alicloud_emrv2_cluster';
 const { MONTHLY, LOAD_RULE, POLICY, PODS, config, group, script } = specs;
 
 const base = (spec: object): Base => ({ manifest: { kind, region: 'cn-hangzhou', spec } });
-
-const outcome =
-  (change: Outcome) =>
-  (to: unknown, remove?: Outcome, more: Partial<LeafCase> = {}): LeafCase => ({ to, change, remove, ...more });
-
-const converges = outcome('converges');
-const replaces = outcome('replaces');
-const refused = outcome('refused');
-const local = outcome('local');
-
-function under(prefix: string, cases: Record<string, LeafCase>): Record<string, LeafCase> {
-  return Object.fromEntries(Object.entries(cases).map(([path, each]) => [`${prefix}.${path}`, each]));
-}
 
 const pairs = (list: string): Record<string, LeafCase> =>
   under(`${list}.*`, { key: converges('another'), value: converges('another', 'converges') });
