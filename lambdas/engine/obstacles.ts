@@ -1,6 +1,6 @@
 import type { Problem, Target } from '../kinds/kind.ts';
 import { whyNotDisposable } from '../manifest/settings-checks.ts';
-import type { Block } from '../spec/paths.ts';
+import { type Block, shapeAt } from '../spec/paths.ts';
 import { usesOf } from '../spec/references.ts';
 import type { Resource } from '../store/records.ts';
 import { dependantsOf } from './family.ts';
@@ -20,11 +20,13 @@ export function whyReadOnly({ account }: Site): string | undefined {
 /** What can be told without the cloud. The values are fetched, since a record alone does not prove that they exist. */
 export async function flawsOfSpec(site: Site, desired: Block): Promise<Problem[]> {
   const values = await site.secretsOf(desired);
-  const missing = usesOf(site.shape, desired, 'secret').filter(({ name }) => !values.has(name));
-  return [
-    ...site.kind.createRules(desired),
-    ...missing.map(({ path, name }) => ({ path, message: noSuchSecret(name) })),
-  ];
+  const secrets = usesOf(site.shape, desired, 'secret').flatMap(({ path, name }) => {
+    const value = values.get(name);
+    const fault = value && shapeAt(site.shape, path)?.rule.refusesValue?.(value);
+    if (value === undefined) return [{ path, message: noSuchSecret(name) }];
+    return fault ? [{ path, message: `the secret ${name} ${fault}` }] : [];
+  });
+  return [...site.kind.createRules(desired), ...secrets];
 }
 
 /** Why building this spec could not succeed. Nothing is deleted for such a rebuild. */

@@ -20,6 +20,8 @@ export interface FieldOptions {
   resetsTo?: unknown;
   /** Why this particular edit cannot be made. `to` is undefined for a removal and `from` for an addition. */
   refuses?: (edit: Edit) => string | undefined;
+  /** Why the cloud would refuse this value of a secret, in words that do not quote it. Asked before a build. */
+  refusesValue?: (value: string) => string | undefined;
   /** While `when` holds, the cloud's value is never drift, and an edit is either applied once or only noted. */
   autoscaled?: { when: (parent: Record<string, unknown>) => boolean; edits: 'applied-once' | 'starting-value' };
   /** The field or fields that name a list's items. Without it, items are matched by position. */

@@ -1,10 +1,13 @@
 import { CloudError } from '../../clouds/cloud.ts';
 import type { Turn } from '../../contract/deployment.ts';
-import type { Intent } from '../../store/records.ts';
+import { valueAt } from '../../spec/paths.ts';
+import { withoutVersions } from '../../spec/references.ts';
+import type { Intent, Resource } from '../../store/records.ts';
 import { siteOf } from '../desired.ts';
 import { failureOfStep, type Inspection, inspectIntent, isCurrent, recordInspection } from '../intents.ts';
 import { PATIENT_SECONDS, pollSeconds, spread } from '../pacing.ts';
 import type { Site } from '../site.ts';
+import { digest } from '../text.ts';
 import { claim } from './claim.ts';
 import { type Run, type Task, task } from './run.ts';
 
@@ -16,11 +19,18 @@ function keepWaiting(run: Run, seconds: number, note: string | undefined): Promi
   return overdue ? run.conclude(overdue) : run.proceed(seconds, note);
 }
 
+function isTakenBack({ shape }: Site, resource: Resource, { paths, applied, generation }: Intent): boolean {
+  const { manifest, incarnation } = resource;
+  if (generation === resource.generation) return false;
+  const valuesIn = (spec: unknown): string => digest(paths.map((path) => withoutVersions(valueAt(shape, spec, path))));
+  return valuesIn(manifest.spec) === valuesIn(incarnation?.applied) && valuesIn(manifest.spec) !== valuesIn(applied);
+}
+
 async function follow(run: Run, site: Site, intent: Intent, inspection: Inspection): Promise<Turn> {
   const { services, lock } = run;
   const { standing, target } = inspection;
-  // A delete must not wait for an order that nobody is going to pay.
-  const abandoned = standing.state === 'blocked' && lock.goal === 'delete';
+  // Nobody is going to pay an order for an object that is to go, or for an edit that was taken back.
+  const abandoned = standing.state === 'blocked' && (lock.goal === 'delete' || isTakenBack(site, run.resource, intent));
   const found: Inspection = abandoned ? { ...inspection, standing: { state: 'lapsed' } } : inspection;
   run.change((resource) => recordInspection(services, resource, found));
   if (target && intent.role === 'create') await claim(run, site, target.externalId);

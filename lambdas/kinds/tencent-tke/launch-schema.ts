@@ -1,6 +1,12 @@
 import * as z from 'zod';
 import { field, inPlace, replaces, secret } from '../../spec/fields.ts';
 
+function whyNotAPassword(value: string): string | undefined {
+  const sorts = [/[a-z]/, /[A-Z]/, /\d/, /[^a-z\d]/i].filter((sort) => sort.test(value)).length;
+  const fits = value.length >= 8 && value.length <= 30 && sorts >= 2;
+  return fits ? undefined : 'must have 8 to 30 characters, with two of lower case, upper case, digits and symbols';
+}
+
 export function idOf(prefix: string): z.ZodString {
   return z.string().regex(new RegExp(`^${prefix}-[a-z0-9]+$`), `must be an id such as ${prefix}-a1b2c3d4`);
 }
@@ -121,6 +127,7 @@ export const launchSchema = z.strictObject({
   password: replaces(
     secret.optional(),
     'The login password: 8 to 30 characters, with two of lower case, upper case, digits and symbols. Or give `key_ids`.',
+    { refusesValue: whyNotAPassword },
   ),
   key_ids: replaces(z.array(idOf('skey')).optional(), 'The one SSH key pair for logging in. Or give `password`.'),
   orderly_security_group_ids: inPlace(z.array(idOf('sg')).optional(), 'Security groups, highest priority first.', {
