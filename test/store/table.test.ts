@@ -4,7 +4,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { DynamoTable } from '../../lambdas/aws/dynamo-table.ts';
 import { TABLE_LAYOUT } from '../../lambdas/contract/deployment.ts';
 import { everyEntry, FLEET, fromItem, type Item, type Table, toItem } from '../../lambdas/store/table.ts';
-import { closeServer, listenOnLoopback } from '../../simulators/loopback.ts';
+import { listenOnLoopback } from '../../simulators/loopback.ts';
 import { MemoryTable } from '../bed/memory-table.ts';
 
 const server = dynalite({ createTableMs: 0 });
@@ -13,7 +13,10 @@ const client = new DynamoDBClient({
   region: 'eu-west-1',
   credentials: { accessKeyId: 'dummy', secretAccessKey: 'dummy' },
 });
-afterAll(() => closeServer(server));
+afterAll(async () => {
+  client.destroy();
+  await new Promise((resolve) => server.close(resolve));
+});
 
 let tables = 0;
 async function onDynalite(): Promise<Table> {
@@ -96,7 +99,7 @@ describe.each([
 
   it('refuses an item over 400 KB, and takes a larger value compressed', async () => {
     const table = await open();
-    const value = { text: '数'.repeat(200_000) };
+    const value = { text: 'x数'.repeat(210_000) };
     await expect(table.put(item('a', 'a', 'first', { data: JSON.stringify(value) }), 'absent')).rejects.toThrow(
       /size|limit/,
     );
