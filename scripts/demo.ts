@@ -15,7 +15,12 @@ import type { InventoryItem } from '../simulators/cloud.ts';
 const SPEED = 120;
 const CLI = join(ROOT, 'bin', 'drover.js');
 const DATA_LAKE = 'examples/alicloud/data-lake.yaml';
-const EXAMPLES = [DATA_LAKE, 'examples/azure/spark.yaml', 'examples/tencent/on-demand.yaml'];
+const EXAMPLES = [
+  DATA_LAKE,
+  'examples/alicloud/emr-v1-hadoop.yaml',
+  'examples/azure/spark.yaml',
+  'examples/tencent/on-demand.yaml',
+];
 const SECRETS = ['hdinsight-gateway-password', 'hdinsight-ssh-password', 'hdinsight-storage-key'];
 const FILES = EXAMPLES.flatMap((path) => ['-f', path]);
 const MENDING_PATIENCE_MILLISECONDS = 30_000;

@@ -41,10 +41,11 @@ function unreadable(line: number, message: string): SourceDocument {
 
 /** What can be refused without parsing, which is the slow part. */
 function refusalOf(lines: string[]): SourceDocument | undefined {
+  const encoder = new TextEncoder();
   let [start, bytes] = [0, -1];
   for (const [index, line] of lines.entries()) {
     if (/^---(\s|$)/.test(line)) [start, bytes] = [index, -1];
-    bytes += Buffer.byteLength(line) + 1;
+    bytes += encoder.encode(line).length + 1;
     if (bytes > LIMITS.manifestBytes) {
       return unreadable(start + 1, `this document is larger than the limit of ${LIMITS.manifestBytes} bytes`);
     }
