@@ -19,12 +19,12 @@ const KIND_TITLES = new Map([
 ]);
 
 const CAUSE_TITLES: Record<Exclude<OperationView['cause'], 'request'>, string> = {
-  drift: 'Mend drift',
-  schedule: 'Follow the schedule',
+  drift: 'Drift correction',
+  schedule: 'Scheduled change',
   sleep: 'Sleep',
   wake: 'Wake',
-  expiry: 'Expire',
-  'late-create': 'Settle a late create',
+  expiry: 'Expiry',
+  'late-create': 'Recovery of a late create',
 };
 
 const STATE_WORDS = { present: 'wakes', absent: 'sleeps', expired: 'expires' };

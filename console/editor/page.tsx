@@ -87,7 +87,6 @@ function Editor({ stored, planAtOnce }: { stored?: ResourceView; planAtOnce: boo
     planning.run(async () => {
       startOver(next);
       setReviewed({ text: next.text, review: await reviewDraft(api, next) });
-      result.current?.scrollIntoView({ block: 'nearest' });
     });
   const apply = async (planned: Planned): Promise<void> => {
     try {
@@ -102,6 +101,11 @@ function Editor({ stored, planAtOnce }: { stored?: ResourceView; planAtOnce: boo
   useLayoutEffect(() => {
     if (planAtOnce) void plan();
   }, []);
+  // On a narrow screen the plan is below the manifest.
+  useLayoutEffect(() => {
+    const { current } = result;
+    if (review && current && current.getBoundingClientRect().top > innerHeight / 2) current.scrollIntoView();
+  }, [review]);
 
   const tools = (
     <div class="buttons">

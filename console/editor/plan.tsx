@@ -4,6 +4,7 @@ import { Upcoming } from '../resource/schedule.tsx';
 import { Tag, type Tone } from '../ui/badge.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { FieldPath, Value } from '../ui/value.tsx';
+import { counted } from '../words.ts';
 
 export function changesAnything({ action, changes, adopts }: PlanView): boolean {
   return action !== 'none' || changes.length > 0 || adopts !== undefined;
@@ -75,14 +76,15 @@ export function Plan({ name, plan }: { name: string; plan: PlanView }): JSX.Elem
       <Warnings warnings={plan.warnings} />
       <Calls steps={plan.steps} />
       {plan.changes.length > 0 && (
-        <div>
-          <h3>Changes</h3>
+        // The changes of a create only repeat the manifest, with its defaults filled in.
+        <details open={plan.action !== 'create'}>
+          <summary>{counted(plan.changes.length, 'change')}</summary>
           <ul class="changes">
             {plan.changes.map((change) => (
               <Change key={change.path} change={change} />
             ))}
           </ul>
-        </div>
+        </details>
       )}
       {plan.transitions.length > 0 && (
         <div>

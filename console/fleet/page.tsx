@@ -28,7 +28,7 @@ function Welcome(): JSX.Element {
         Start from an example
       </a>
       <p>
-        Or, from a terminal: <code>drover apply -f cluster.yaml</code>
+        Or, from a terminal: <code class="figure">drover apply -f cluster.yaml</code>
       </p>
     </section>
   );

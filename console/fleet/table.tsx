@@ -13,7 +13,7 @@ interface RowProps {
   operation?: OperationView;
 }
 
-/** What Drover is doing, or else what is wrong. */
+/** What Drover is doing, or else what is wrong, or else when it last looked. */
 function Happening({ resource: { name, status }, operation }: RowProps): JSX.Element | null {
   if (status.operation) {
     return (
@@ -30,7 +30,13 @@ function Happening({ resource: { name, status }, operation }: RowProps): JSX.Ele
   }
   const drift = status.drift.map(({ path }) => driftTitle(path)).join(', ');
   const text = status.phase === 'drifted' ? drift : status.message;
-  return text ? <span title={status.message ?? text}>{text}</span> : null;
+  if (text) return <span title={status.message ?? text}>{text}</span>;
+  if (status.phase !== 'ready' || !status.checked_at) return null;
+  return (
+    <span class="routine">
+      Checked <Relative time={status.checked_at} />
+    </span>
+  );
 }
 
 function Row({ resource, operation, held }: RowProps & { held: boolean }): JSX.Element {

@@ -42,9 +42,19 @@ function Details({ operation, deployed }: { operation: OperationView; deployed: 
           ['Started', clockTime(started_at)],
           ['Ended', ended_at && clockTime(ended_at)],
           ['Duration', <Elapsed key="duration" of={operation} />],
-          ['Requested by', requested_by],
           ['Generation', generation],
-          ['Operation id', id],
+          [
+            'Operation id',
+            <code key="id" class="copyable">
+              {id}
+            </code>,
+          ],
+          [
+            'Requested by',
+            <code key="caller" class="copyable">
+              {requested_by}
+            </code>,
+          ],
           ['Execution', link],
         ]}
       />

@@ -22,7 +22,10 @@ function Step({ step, place }: { step: StepView; place(time?: string): number })
         </p>
         <p class="references">
           <code>{step.action}</code>
-          <Reference label="Request id" value={step.request_id} />
+          <Reference
+            label="Request id"
+            value={step.request_id === step.error?.request_id ? undefined : step.request_id}
+          />
         </p>
       </div>
       <span class={`span ${tone}`}>

@@ -35,7 +35,7 @@ export function DeleteDialog({ resource: { name, policy }, onClose }: DialogProp
       <p>
         {forgets
           ? 'Drover forgets it. It stays in the cloud, running and billed.'
-          : 'It is deleted in the cloud, with the data on its disks. Its history stays in Drover.'}
+          : 'This cannot be undone, and the data on deleted machines is lost. The history stays in Drover.'}
       </p>
       {!keep && !plan && <Notice tone={problem ? 'bad' : 'busy'}>{problem ?? 'Planning against the cloud…'}</Notice>}
       {!keep && plan && (

@@ -38,7 +38,7 @@ export function Drift({ drift }: { drift: DriftView[] }): JSX.Element {
             </tr>
             <tr>
               <td colSpan={3} class="muted">
-                First seen <Relative time={since} />. {reason && capitalised(reason)}
+                First seen <Relative time={since} />. {reason && `Not mended: ${reason}`}
               </td>
             </tr>
           </tbody>

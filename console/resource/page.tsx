@@ -103,7 +103,7 @@ export function ResourcePage({ name }: { name: string }): JSX.Element {
       {isChecking(live.value) && <Notice tone="busy">A check against the cloud is queued.</Notice>}
       <Holds holds={status.holds} onChange={live.refresh} />
       <Situation resource={resource} latest={latest} onChange={live.refresh} />
-      <div class="columns dossier">
+      <div class={`columns dossier phase-${status.phase}`}>
         <div class="stack">
           {status.drift.length > 0 && <Drift drift={status.drift} />}
           <NodeGroups nodes={status.nodes} />

@@ -51,6 +51,7 @@ export function Situation({ resource, latest, onChange }: SituationProps): JSX.E
     return (
       <Notice tone="bad" title={title} actions={[latest?.error && steps, fix]}>
         <Failure failure={{ ...latest?.error, message: status.message ?? '' }} />
+        {latest?.error && <p class="outlook">Drover keeps watching it, and waits for you before it tries again.</p>}
       </Notice>
     );
   }

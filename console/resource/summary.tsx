@@ -7,8 +7,8 @@ import { clockTime, Relative } from '../ui/time.tsx';
 
 const DRIFT_POLICIES = {
   report: 'Reported only',
-  correct: 'Mended, unless that removes something',
-  enforce: 'Mended, even by shrinking or rebuilding',
+  correct: 'Mended without removals',
+  enforce: 'Mended, removals included',
 };
 
 export function NodeGroups({ nodes }: { nodes: ResourceView['status']['nodes'] }): JSX.Element {
@@ -60,13 +60,13 @@ export function Details({ resource }: { resource: ResourceView }): JSX.Element {
       <Facts
         rows={[
           ['Last checked', checked_at ? <Relative key="checked" time={checked_at} /> : 'Not yet'],
-          ['Cloud id', external_id && <code class="copyable">{external_id}</code>],
           ['Account', account],
           ['Generation', reached === generation ? generation : behind],
           ['Drift is', DRIFT_POLICIES[policy.drift]],
           ['On delete', policy.on_delete === 'keep' && 'Left running'],
           ['Schedule zone', schedule?.timezone],
           ['Created', clockTime(status.created_at)],
+          ['Cloud id', external_id && <code class="copyable">{external_id}</code>],
         ]}
       />
     </Card>

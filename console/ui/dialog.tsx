@@ -41,7 +41,7 @@ export function Dialog(props: DialogProps): JSX.Element {
           <TextField label={`Type ${consent} to confirm`} value={typed} onChange={setTyped} first />
         )}
         {problem && <Notice tone="bad">{problem}</Notice>}
-        <div class="buttons">
+        <div class="buttons closing">
           <button type="button" onClick={close}>
             Go back
           </button>
