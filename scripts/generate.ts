@@ -9,4 +9,4 @@ for (const folder of GENERATED_FOLDERS) {
   await mkdir(join(ROOT, folder), { recursive: true });
 }
 for (const [path, text] of files) await writeFile(join(ROOT, path), text);
-console.log(`Wrote ${files.size} files in ${GENERATED_FOLDERS.join(' and ')}.`);
+console.log(`Wrote ${files.size} files.`);

@@ -3,6 +3,7 @@ import { eventSchema } from './event-schema.ts';
 import { manifestSchema } from './manifest-schema.ts';
 import { openApiDocument } from './openapi.ts';
 import { kindPage, manifestPage } from './reference.ts';
+import { machineDrawings, routeTable, withSection } from './sections.ts';
 
 /** Nothing in these is written by hand. */
 export const GENERATED_FOLDERS = ['schemas', 'docs/reference'];
@@ -18,5 +19,7 @@ export async function generatedFiles(): Promise<Map<string, string>> {
     ['schemas/event.schema.json', json(eventSchema())],
     ['docs/reference/manifest.md', manifestPage(kinds)],
     ...kinds.map((kind): [string, string] => [`docs/reference/${kind.name}.md`, kindPage(kind)]),
+    withSection('docs/api.md', routeTable()),
+    withSection('docs/architecture.md', machineDrawings()),
   ]);
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, it } from 'vitest';
@@ -16,7 +16,7 @@ const example = (path) => parse(readFileSync(`examples/${path}`, 'utf8'));
 it('has no stale, missing or stray generated file', () => {
   const onDisk = GENERATED_FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`));
   const stale = [...new Set([...onDisk, ...files.keys()])].filter(
-    (path) => !onDisk.includes(path) || readFileSync(path, 'utf8').replaceAll('\r\n', '\n') !== files.get(path),
+    (path) => !existsSync(path) || readFileSync(path, 'utf8').replaceAll('\r\n', '\n') !== files.get(path),
   );
   expect(stale, 'Run "npm run generate"').toEqual([]);
 });
