@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
+import { parseAllDocuments } from 'yaml';
 import { SWITCHES } from '../../simulators/alicloud/emr-v2/switches.ts';
 import { Bed, HOUR, MINUTE } from '../bed/bed.ts';
 import { SUBJECTS } from '../conformance/subjects/alicloud-emr-v2.ts';
@@ -23,7 +23,8 @@ async function open(switches = {}) {
 }
 
 const examples = readdirSync('examples/alicloud')
-  .map((file) => parse(readFileSync(`examples/alicloud/${file}`, 'utf8')))
+  .flatMap((file) => parseAllDocuments(readFileSync(`examples/alicloud/${file}`, 'utf8')))
+  .map((document) => document.toJS())
   .filter((manifest) => manifest.kind === kind);
 
 test.each(examples)('the example $name is created, left alone and deleted', async (manifest) => {
@@ -72,6 +73,16 @@ test('an unpaid order is shown as such, and the create goes on once it is paid',
   await bed.settle();
   expect(await statusOf(bed)).toMatchObject({ phase: 'ready' });
   expect(bed.writes).toEqual(['RunCluster']);
+});
+
+test('an unpaid conversion stops blocking once the edit is taken back', async () => {
+  const bed = await open();
+  await bed.apply(manifestOf(SMALL));
+  const converted = { payment_type: 'Subscription', subscription_config: { ...MONTHLY, auto_pay_order: false } };
+  await bed.api.putResource('emr', manifestOf(SMALL, converted));
+  await bed.advance(20 * MINUTE);
+  await bed.apply(manifestOf(SMALL, { cluster_name: 'renamed' }));
+  expect(bed.writes).toEqual(['RunCluster', 'UpdateClusterPaymentType', 'UpdateClusterAttribute']);
 });
 
 test('a delete does not wait for an order that nobody pays', async () => {

@@ -11,7 +11,10 @@ export type Polling = PollContext<Spec, AlicloudClient, Facts>;
 
 export const DONE: Progress = { state: 'done' };
 export const ABSENT: Progress = { state: 'absent' };
-export const UNPAID: Progress = { state: 'blocked', note: 'the order is unpaid; pay it in the Alibaba Cloud console' };
+export const UNPAID: Progress = {
+  state: 'blocked',
+  note: 'the order is unpaid; pay it in the Alibaba Cloud console, or cancel it there and take the edit back',
+};
 
 export function apiOf({ client, target }: Sending | Polling): ClusterApi {
   return new ClusterApi(client, target);
