@@ -1,0 +1,25 @@
+// What one check of an unchanged fleet asks of the clouds.
+import { HOUR } from '../bed/bed.ts';
+import { applyAll, FAMILIES, openBed } from './beds.ts';
+import type { Figure } from './figures.ts';
+import { copiesOf } from './manifests.ts';
+
+const COUNT = 100;
+
+export async function* checks(): AsyncGenerator<Figure> {
+  for (const [family, manifest] of Object.entries(FAMILIES)) {
+    const bed = await openBed({ shortestWait: HOUR / 4, sweepSeconds: 0 });
+    const ready = await applyAll(bed, copiesOf(manifest, COUNT));
+    if (ready !== COUNT) throw new Error(`Only ${ready} ${family} resources became ready.`);
+    bed.simulation.calls.length = 0;
+    await bed.sweep();
+    const { calls } = bed.simulation;
+    const actions = [...new Set(calls.map(({ action }) => action))].sort().join(', ');
+    yield {
+      measure: `One check of ${COUNT} ${family}`,
+      result: `${calls.length} calls, ${bed.writes.length} writes (${actions})`,
+      target: 'no write',
+      met: bed.writes.length === 0,
+    };
+  }
+}

@@ -1,0 +1,25 @@
+// How soon, and at what cost, the end of a long create is noticed.
+import type { AzureState } from '../../simulators/azure/estate.ts';
+import { SPARK } from '../bed/examples.ts';
+import { openBed } from './beds.ts';
+import { type Figure, median } from './figures.ts';
+
+const SEEDS = 50;
+const CREATE_MS = 15 * 60_000;
+
+export async function* create(): AsyncGenerator<Figure> {
+  const lags: number[] = [];
+  const transitions: number[] = [];
+  for (let seed = 0; seed < SEEDS; seed++) {
+    const bed = await openBed({ seed: `create ${seed}` });
+    const { ended_at } = await bed.apply(SPARK);
+    const [{ creation }] = Object.values((bed.simulation.snapshot.clouds.azure as AzureState).clusters);
+    if (creation.endsAt - creation.startedAt !== CREATE_MS) throw new Error('The create did not take 15 minutes.');
+    lags.push((Date.parse(ended_at) - creation.endsAt) / 1000);
+    // AWS also bills the start and the end of an execution.
+    transitions.push(bed.machines.all.reduce((total, { history }) => total + history.length + 2, 0));
+  }
+  const spread = (values: number[]): string => `median ${median(values)}, worst of ${SEEDS} ${Math.max(...values)}`;
+  yield { measure: 'Seconds until seen', result: spread(lags), target: '30', met: Math.max(...lags) <= 30 };
+  yield { measure: 'Transitions', result: spread(transitions), target: '150', met: Math.max(...transitions) <= 150 };
+}
