@@ -103,6 +103,21 @@ describe('replacing', () => {
     expect(bed.writes).toEqual([]);
   });
 
+  test.each([
+    ['gateway.password', 'Canary-1a', '10 characters'],
+    ['gateway.password', 'Canary-1 "quoted"', 'cannot hold a quote'],
+    ['roles.head_node.password', 'Canary-no-digit', 'with a digit'],
+    ['roles.worker_node.password', 'Canary1NoSymbol', 'a symbol'],
+    ['roles.zookeeper_node.password', 'CANARY-1-UPPER', 'both cases'],
+  ])('nothing is deleted when %s is %s', async (path, value, message) => {
+    const { bed, put } = await running('spark');
+    await bed.api.putSecret('weak', value);
+    const refusal = await put({ ...BIGGER, [path]: { secret: 'weak' } }, { replace: true }).catch((error) => error);
+    expect(refusal).toMatchObject({ status: 422, errors: [{ path, message: expect.stringContaining(message) }] });
+    expect(refusal.message).not.toContain(value);
+    expect(bed.writes).toEqual([]);
+  });
+
   test("the old cluster's cores count towards the quota for the new one", async () => {
     const { put } = await running('spark', { switches: { 'azure.core_quota': 62 } });
     await expect(put({ ...BIGGER, [WORKERS]: 4 }, { replace: true })).rejects.toMatchObject(refusedWith('cores left'));

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { field, inPlace, local, replaces, sameIgnoringCase, secret, textOrSecret } from '../../spec/fields.ts';
 import { type ClusterType, where } from './cluster-types.ts';
+import { whyNotAPassword } from './passwords.ts';
 import { resourceId, sameSize, subnetId } from './spelling.ts';
 
 const nodeCount = z.int().min(1);
@@ -20,7 +21,9 @@ const script = z.strictObject({
 const node = {
   vm_size: vmSize,
   username: field(z.string().min(1), 'The SSH user.'),
-  password: field(secret.optional(), "The SSH user's password. A new cluster needs this or `ssh_keys`."),
+  password: field(secret.optional(), "The SSH user's password. A new cluster needs this or `ssh_keys`.", {
+    refusesValue: whyNotAPassword,
+  }),
   ssh_keys: field(z.array(z.string().min(1)).optional(), 'Public keys for the SSH user.', {
     read: 'never',
     unordered: true,

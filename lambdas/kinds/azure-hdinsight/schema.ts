@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type Edit, field, inPlace, replaces, sameIgnoringCase, secret } from '../../spec/fields.ts';
 import { type ClusterType, where } from './cluster-types.ts';
+import { whyNotAPassword } from './passwords.ts';
 import { rolesSchema } from './roles-schema.ts';
 import { identityId, resourceId, sameLocation, sameVersion, subnetId, TAG_NAME, uuid } from './spelling.ts';
 
@@ -48,6 +49,7 @@ const gateway = z.strictObject({
   username: replaces(text, 'The user for Ambari and the HTTPS endpoint.'),
   password: inPlace(secret.optional(), 'Its password. A new version of the secret is rolled out by the next apply.', {
     refuses: keepsGateway,
+    refusesValue: whyNotAPassword,
   }),
 });
 
