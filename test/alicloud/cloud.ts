@@ -13,7 +13,7 @@ export function connect(endpoint, more = {}) {
 }
 
 /** A fresh simulated cloud for each test, reached over loopback by the real client, with no engine. */
-export function useCloud() {
+export function useCloud(api = EMR_V2_API) {
   let servers: RunningSimulators;
   let now = 0;
   const cloud = {
@@ -23,10 +23,10 @@ export function useCloud() {
     wait(minutes) {
       now += minutes * 60_000;
     },
-    call: (action, parameters = {}) => cloud.client.call(EMR_V2_API, action, parameters, z.looseObject({})),
+    call: (action, parameters = {}) => cloud.client.call(api, action, parameters, z.looseObject({})),
     /** The simulator's own record of a cluster. */
-    stored: (id) => cloud.simulation.snapshot.clouds.alicloud[EMR_V2_API.version].clusters[id],
-    /** Starts a cluster as a person would, and waits until it runs. */
+    stored: (id) => cloud.simulation.snapshot.clouds.alicloud[api.version].clusters[id],
+    /** Starts a v2 cluster as a person would, and waits until it runs. */
     async build(spec) {
       const { ClusterId } = await cloud.call('RunCluster', createRequest(spec, undefined, String));
       cloud.wait(10);

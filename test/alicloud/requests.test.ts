@@ -7,6 +7,7 @@ import { SWITCHES } from '../../simulators/alicloud/emr-v2/switches.ts';
 import { COMMON_PARAMETERS } from '../../simulators/alicloud/signature.ts';
 import { useCloud } from './cloud.ts';
 import { Cluster, recordRequests } from './cluster.ts';
+import { expectRequired, statementsIn } from './contracts.ts';
 import { CONFIGURED, group, MONTHLY, ON_ACK, POLICY, PREPAID, SECRETS, SMALL, TUNED, WITH_SECRETS } from './specs.ts';
 
 const cloud = useCloud();
@@ -86,20 +87,11 @@ test("the simulator needs each parameter that the vendor's definitions require",
   skip(!existsSync(DEFINITIONS), `${DEFINITIONS} is absent`);
   const definitions = JSON.parse(readFileSync(DEFINITIONS, 'utf8'));
   const samples = new Map((await tour()).map((request) => [request.Action, request]));
-  for (const [action, request] of samples) {
-    const own = Object.entries(request).filter(([name]) => !COMMON_PARAMETERS.includes(name));
-    for (const { name } of definitions[action]?.parameters.filter(({ required }) => required) ?? []) {
-      const without = {
-        ...Object.fromEntries(own.filter(([given]) => given.split('.')[0] !== name)),
-        [name]: undefined,
-      };
-      await expect(cloud.call(action, without), `${action} without ${name}`).rejects.toThrow('MissingParameter');
-    }
-  }
+  for (const request of samples.values()) await expectRequired(cloud, request, definitions[request.Action]);
 });
 
 test('the documented policy allows exactly the calls that are made, and its first statement no write', async () => {
-  const [reads, writes] = JSON.parse(MANUAL.match(/```json\n(\{\n[^`]*"Statement"[^`]*)```/)[1]).Statement;
+  const [reads, writes] = statementsIn(MANUAL);
   const made = [...new Set((await tour()).map(({ Action }) => Action))].sort();
   expect(reads.Action).toEqual(made.filter((action) => !isWrite(action)).map((action) => `emr:${action}`));
   expect(writes.Action).toEqual(made.filter(isWrite).map((action) => `emr:${action}`));

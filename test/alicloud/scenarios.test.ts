@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseAllDocuments } from 'yaml';
 import { SWITCHES } from '../../simulators/alicloud/emr-v2/switches.ts';
 import { Bed, HOUR, MINUTE } from '../bed/bed.ts';
 import { SUBJECTS } from '../conformance/subjects/alicloud-emr-v2.ts';
+import { examplesOf, variantsOf } from './contracts.ts';
 import { edited, group, MONTHLY, POLICY, PREPAID, SECRETS, SMALL, script, WITH_SECRETS } from './specs.ts';
 
 const kind = 'alicloud_emrv2_cluster';
@@ -22,12 +21,7 @@ async function open(switches = {}) {
   return bed;
 }
 
-const examples = readdirSync('examples/alicloud')
-  .flatMap((file) => parseAllDocuments(readFileSync(`examples/alicloud/${file}`, 'utf8')))
-  .map((document) => document.toJS())
-  .filter((manifest) => manifest.kind === kind);
-
-test.each(examples)('the example $name is created, left alone and deleted', async (manifest) => {
+test.each(examplesOf(kind))('the example $name is created, left alone and deleted', async (manifest) => {
   const bed = await open();
   await bed.apply(manifest);
   await bed.sweep();
@@ -37,12 +31,7 @@ test.each(examples)('the example $name is created, left alone and deleted', asyn
   expect(nodesOf(bed)).toEqual([]);
 });
 
-/** The first unconfirmed behaviour of every switch, then the second of those that have one, and so on. */
-const variants = [0, 1, 2, 3].map((index) =>
-  Object.fromEntries(Object.entries(SWITCHES).map(([name, each]) => [name, each.unconfirmed?.[index] ?? each.default])),
-);
-
-test.each(variants)(
+test.each(variantsOf(SWITCHES))(
   'a life in which the first reply to each write is lost, on variant %# of the cloud',
   async (switches) => {
     const bed = await open({ ...switches, list_lag_seconds: 45 });

@@ -5,6 +5,7 @@ import { ClusterApi, listClusters } from '../api.ts';
 import { type GroupFacts, hasPrepaidNodes, type Observed } from '../facts.ts';
 import type { ClusterReply } from '../replies.ts';
 import { metaStoreType, type Spec } from '../schema/cluster.ts';
+import { actionsOf } from './actions.ts';
 import { readConfigs } from './configs.ts';
 import { existingGroups, groupFacts } from './groups.ts';
 
@@ -29,7 +30,7 @@ function healthOf(cluster: ClusterReply, groups: GroupFacts[]): Health {
 
 /** Values outside the schema's ranges are kept as the cloud has them. */
 function settingsOf(cluster: ClusterReply): Partly<Spec> {
-  const { SoftwareInfo, BootstrapActionList: actions } = cluster;
+  const { SoftwareInfo } = cluster;
   const isGateway = SoftwareInfo.ClusterType === 'GATEWAY';
   return {
     name: cluster.Name,
@@ -47,8 +48,6 @@ function settingsOf(cluster: ClusterReply): Partly<Spec> {
     meta_store_type: isGateway ? undefined : metaStoreType.safeParse(cluster.MetaStoreType?.toLowerCase()).data,
     charge_type: cluster.ChargeType,
     period: cluster.ChargeType === 'PrePaid' ? cluster.Period : undefined,
-    bootstrap_action:
-      actions.length > 0 ? actions.map(({ Name, Path, Arg }) => ({ name: Name, path: Path, arg: Arg })) : undefined,
   } as Partly<Spec>;
 }
 
@@ -108,10 +107,12 @@ export async function observe(
   const groups = groupFacts(cluster, groupReplies);
   const configs = IN_SERVICE.includes(cluster.Status) ? await readConfigs(api, declared, { services, groups }) : {};
   const existing = existingGroups(groups, declared);
+  const actions = actionsOf(cluster, declared);
   const { tags, owner } = splitTags(tagList, OWNER_TAG);
   const spec: Partly<Spec> = {
     ...settingsOf(cluster),
     ...configs,
+    bootstrap_action: actions.spec,
     option_software_list: optionalSoftware(declared, services),
     host_group: existing.map(({ name, count, settings }) => ({
       host_group_name: name,
@@ -137,7 +138,7 @@ export async function observe(
     owner,
     outputs: outputsOf(cluster, existing),
     nodes: Object.fromEntries(existing.map(({ name, count }) => [name, count])),
-    notes: notesOf(cluster, unpaidOrder),
+    notes: [...notesOf(cluster, unpaidOrder), ...actions.notes],
   };
 }
 

@@ -1,15 +1,12 @@
 import pMap from 'p-map';
 import { itemKey } from '../../../spec/paths.ts';
+import { leftOut, SENSITIVE } from '../../alicloud-emr/sensitive.ts';
 import type { Partly } from '../../kind.ts';
 import type { ClusterApi, ConfigReply, ScriptReply } from '../api.ts';
 import type { GroupFacts, ScriptFacts } from '../facts.ts';
 import { readAs } from '../naming.ts';
 import type { Spec } from '../schema/cluster.ts';
 import { ADDED_BY_THE_SERVICE, bootstrapScript, CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
-
-const SENSITIVE = /passw|secret|token|credential|access.?key|jaas/i;
-
-const leftOut = (what: string): string => `${what} may hold a secret, so it is left out of the spec.`;
 
 /** An application that was never declared is not reported, so one that EMR starts to add cannot ask for a rebuild. */
 export async function readApplications(api: ClusterApi, declared: Partly<Spec>[]): Promise<string[] | undefined> {
