@@ -22,8 +22,10 @@ export function desiredOf(shape: Shape, resource: Resource, { values }: Aim, par
   const spec = pinned(shape, withValues(shape, resource.manifest.spec, values), resource.pins);
   return usesOf(shape, spec, 'ref').reduce((result, { path, name }) => {
     const parent = parents.get(name);
-    // A parent that is between two objects is no reason to change its dependant.
-    const id = parent?.incarnation?.externalId ?? (parent && valueAt(shape, resource.incarnation?.applied, path));
+    // A parent that is between two objects, or is to be adopted along with it, is no reason to change its dependant.
+    const stands = parent !== undefined || (resource.incarnation?.imported && !resource.claim);
+    const id =
+      parent?.incarnation?.externalId ?? (stands ? valueAt(shape, resource.incarnation?.applied, path) : undefined);
     return id === undefined ? result : asBlock(withValueAt(shape, result, path, id));
   }, spec);
 }

@@ -1,4 +1,7 @@
 import { FUNCTION_TIMEOUT_SECONDS } from '../contract/deployment.ts';
+import { loadKind } from '../kinds/registry.ts';
+import { leavesOf } from '../spec/paths.ts';
+import { shapeOf } from '../spec/shape.ts';
 import type { Dependant, Resource } from '../store/records.ts';
 import { readLiving, readResource, updateResource } from '../store/resources.ts';
 import { aimOf } from './aim.ts';
@@ -70,6 +73,13 @@ export async function leaveParents(services: Services, child: Resource): Promise
   }
 }
 
+/** A dependant whose manifest has moved on is still tied to the old parent until its object has gone. */
+async function wasBuiltOn({ manifest, incarnation }: Resource, parent: Resource): Promise<boolean> {
+  const id = parent.incarnation?.externalId;
+  const leaves = leavesOf(shapeOf((await loadKind(manifest.kind)).schema), incarnation?.applied);
+  return leaves.some(({ shape, value }) => shape.type === 'text-or-ref' && value === id);
+}
+
 /** `standing` leaves out those that have no object just now, which do not mind a rebuild of their parent. */
 export async function dependantsOf(services: Services, parent: Resource, which: 'all' | 'standing'): Promise<string[]> {
   const names: string[] = [];
@@ -78,7 +88,8 @@ export async function dependantsOf(services: Services, parent: Resource, which: 
     const stillBeingStored =
       (child?.uid !== uid || child.generation < generation) &&
       services.now() < since + FUNCTION_TIMEOUT_SECONDS.api * 1000;
-    const refers = child && !child.removed && child.parents.includes(parent.name);
+    const refers =
+      child && !child.removed && (child.parents.includes(parent.name) || (await wasBuiltOn(child, parent)));
     const stands = child?.incarnation !== undefined || child?.lock?.planned !== undefined;
     if (which === 'all' ? refers || stillBeingStored : refers && stands) names.push(name);
   }

@@ -1,11 +1,13 @@
 import type { Found, Kind } from '../../kinds/kind.ts';
 import type { Manifest } from '../../manifest/envelope.ts';
 import { validateManifest } from '../../manifest/validate.ts';
+import { usesOf } from '../../spec/references.ts';
 import { claimIdOf, holderOf } from '../../store/claims.ts';
 import { readPlane } from '../../store/plane.ts';
 import type { Resource } from '../../store/records.ts';
 import { readLiving } from '../../store/resources.ts';
 import { aimOf } from '../aim.ts';
+import { withValuesOf } from '../assessment.ts';
 import { desiredOf } from '../desired.ts';
 import { readParents } from '../family.ts';
 import { recordSight, resourceNamedBy } from '../incarnation.ts';
@@ -66,12 +68,14 @@ export async function adopt(
   sight: Sight,
   bare: boolean,
 ): Promise<void> {
-  const applied = desiredOf(
+  const declared = desiredOf(
     site.shape,
     candidate,
     aimOf(candidate, services.now()),
     await readParents(services, candidate),
   );
+  const unresolved = usesOf(site.shape, declared, 'ref').map(({ path }) => path);
+  const applied = withValuesOf(site.shape, declared, unresolved, sight.spec);
   const externalId = candidate.manifest.external_id;
   candidate.incarnation = { id: services.hex(32), externalId, applied, imported: bare ? 'bare' : 'declared' };
   recordSight(candidate, sight);
