@@ -31,6 +31,32 @@ const emrV2: Starter = (name) => ({
   },
 });
 
+const emrV1Group = (type: string, count: number): Block => ({
+  host_group_name: type.toLowerCase(),
+  host_group_type: type,
+  node_count: count,
+  instance_type: 'ecs.g6.xlarge',
+  disk_type: 'cloud_essd',
+  disk_capacity: 80,
+  disk_count: 4,
+  sys_disk_type: 'cloud_essd',
+  sys_disk_capacity: 120,
+});
+
+const emrV1: Starter = (name) => ({
+  region: 'cn-hangzhou',
+  spec: {
+    name,
+    cluster_type: 'HADOOP',
+    emr_ver: 'EMR-3.38.3',
+    zone_id: 'cn-hangzhou-i',
+    vswitch_id: 'vsw-example',
+    security_group_id: 'sg-example',
+    key_pair_name: 'example',
+    host_group: [emrV1Group('MASTER', 1), emrV1Group('CORE', 2)],
+  },
+});
+
 const nodePool: Starter = (name) => ({
   region: 'ap-guangzhou',
   spec: {
@@ -83,6 +109,7 @@ function hdinsight(type: ClusterType): Starter {
 }
 
 export const STARTERS: Record<string, Starter> = {
+  alicloud_emr_cluster: emrV1,
   alicloud_emrv2_cluster: emrV2,
   ...Object.fromEntries(CLUSTER_TYPES.map((type) => [type.name, hdinsight(type)])),
   tencentcloud_kubernetes_node_pool: nodePool,

@@ -4,7 +4,7 @@ import { KIND_NAMES, loadKind, RETIRED_KINDS } from '../../lambdas/kinds/registr
 import { secondsOf } from '../../lambdas/manifest/duration.ts';
 import { pathOf } from '../../lambdas/manifest/spec-checks.ts';
 import { formatPointer, validateManifest } from '../../lambdas/manifest/validate.ts';
-import { asBlock, type Block, formatPath, own, type Path } from '../../lambdas/spec/paths.ts';
+import { asBlock, type Block, formatPath, leavesOf, own, type Path, withValueAt } from '../../lambdas/spec/paths.ts';
 import { shapeOf } from '../../lambdas/spec/shape.ts';
 import { type Dialect, entryFor } from './dialects/dialect.ts';
 import { dialectOf } from './dialects/index.ts';
@@ -85,6 +85,15 @@ function nameSecrets({ findings, dialect }: Draft, resource: string, taken: Set<
   return values;
 }
 
+/** A parent that moves in too is named, so that Drover will not delete it from under its dependant. */
+function withReferences({ kind, spec }: Draft, namesById: Map<unknown, string>): Block {
+  const shape = shapeOf(kind.schema);
+  return leavesOf(shape, spec).reduce((result, leaf) => {
+    const ref = leaf.shape.type === 'text-or-ref' ? namesById.get(leaf.value) : undefined;
+    return ref ? asBlock(withValueAt(shape, result, leaf.path, { ref })) : result;
+  }, spec);
+}
+
 function timeoutsOf({ timeouts }: Block): Block | undefined {
   const entries = Object.entries(asBlock(timeouts)).filter(
     ([operation, duration]) => operation !== 'read' && secondsOf(String(duration)) !== undefined,
@@ -156,9 +165,11 @@ export async function convert(instances: Instance[], options: ConversionOptions 
   const drafts = await Promise.all(instances.filter((instance) => !whySkipped(instance)).map(draftOf));
   const names = namesOf(drafts);
   const secretNames = new Set<string>();
+  const namesById = new Map(drafts.map(({ instance }, index) => [instance.attributes.id, String(names[index])]));
   const converted = drafts.map((draft, index) => {
     const name = String(names[index]);
-    return finish(draft, name, nameSecrets(draft, name, secretNames), options);
+    const secrets = nameSecrets(draft, name, secretNames);
+    return finish({ ...draft, spec: withReferences(draft, namesById) }, name, secrets, options);
   });
   return { converted: await Promise.all(converted), skipped };
 }

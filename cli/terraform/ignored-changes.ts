@@ -12,7 +12,7 @@ import type { Shape } from '../../lambdas/spec/shape.ts';
 import { type Dialect, listed } from './dialects/dialect.ts';
 import { subscript } from './syntax.ts';
 
-/** The fields that the provider cannot read, and the numbers that an autoscaler owns. */
+/** The fields that the provider cannot read or would clear, and the numbers that an autoscaler owns. */
 function notForTerraform(shape: Shape, dialect: Dialect, value: unknown, path: Path): Path[] {
   if (shape.type === 'list') {
     return itemNames(shape, asList(value)).flatMap((name, index) =>
@@ -23,7 +23,7 @@ function notForTerraform(shape: Shape, dialect: Dialect, value: unknown, path: P
   const block = asBlock(value);
   return Object.entries(shape.fields).flatMap(([name, field]) => {
     const at = [...path, name];
-    if (block[name] === undefined) return [];
+    if (block[name] === undefined) return listed(dialect.chosenByCloud, at) ? [at] : [];
     const isIgnored = listed(dialect.unread, at) || field.rule.autoscaled?.when(block);
     return isIgnored ? [at] : notForTerraform(field, dialect, block[name], at);
   });

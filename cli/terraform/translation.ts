@@ -10,6 +10,7 @@ import type { Instance } from './instances.ts';
 export const GAP = 'fill_in';
 
 const UNKNOWN = 'Terraform does not know this until it applies';
+const LOST = 'the provider loses this from its state, so only your configuration has it';
 const SENSITIVE = 'this is sensitive, and the field cannot refer to a secret';
 
 const SYSTEM_TAG = /^(acs:|qcs:|tencentcloud:|aliyun)/;
@@ -71,6 +72,7 @@ export class Translation {
 
   #value(shape: Shape, attribute: Attribute, place: Place): unknown {
     if (attribute.unknown === true) return this.#gap(place, UNKNOWN);
+    if (!attribute.value && listed(this.#dialect.lost, place.path)) return this.#gap(place, LOST);
     if (attribute.value === undefined || attribute.value === null) return undefined;
     if (shape.type === 'block') return this.#block(shape.fields, unwrapped(attribute), place);
     if (shape.type === 'list') return this.#list(shape, attribute, place);

@@ -87,6 +87,16 @@ describe("a provider's habits", () => {
     expect(spec.bootstrap_scripts[0].node_selector.node_group_names).toEqual(['task']);
   });
 
+  it("names the size and count of an edge node, which Azure's provider loses, and keeps its scripts", async () => {
+    const { component_version: _, ...cluster } = spark();
+    const install_script_action = [{ name: 'hue', uri: 'https://example.com/hue.sh' }];
+    cluster.roles[0].edge_node = [{ target_instance_count: 0, vm_size: '', install_script_action }];
+    const hadoop = { ...cluster, component_version: [{ hadoop: '3.3' }] };
+    const { code, stdout, spec } = await moved('azurerm_hdinsight_hadoop_cluster', hadoop);
+    expect([code, stdout.match(/edge_node\.\w+: the provider loses/g).length]).toEqual([1, 2]);
+    expect(spec.roles.edge_node).toMatchObject({ install_script_action });
+  });
+
   it('writes a manifest that Drover would refuse, and says what to put right', async () => {
     const { code, stdout, names } = await moved(SPARK, spark({ tier: 'Gold' }));
     expect([code, names]).toEqual([1, ['etl.yaml']]);

@@ -13,6 +13,7 @@ function providerSize(size: string): string {
 export const HDINSIGHT: Dialect = {
   nameArgument: 'name',
   leftovers: { 'roles.kafka_management_node.username': always },
+  lost: ['roles.edge_node.target_instance_count', 'roles.edge_node.vm_size'],
   tidy: { cluster_version: minorVersion },
   secretNames: { 'roles.*.password': 'ssh-password', 'storage_account.*.storage_account_key': 'storage-key' },
   unread: [
@@ -22,6 +23,7 @@ export const HDINSIGHT: Dialect = {
     'roles.*.password',
     'roles.*.ssh_keys',
     'roles.*.script_actions',
+    'roles.edge_node',
     'security_profile.domain_user_password',
   ],
   unsettable: ['roles.kafka_management_node.username'],

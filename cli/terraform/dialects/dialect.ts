@@ -12,6 +12,8 @@ export interface Dialect {
 
   /** When a value in the state means nothing, judged by the block that holds it and by the whole resource. */
   leftovers?: ByPattern<(block: Block, resource: Block) => boolean>;
+  /** Required arguments that the provider blanks in the state when it reads the object. */
+  lost?: Patterns;
   /** Optional numbers whose 0 was meant. Any other 0 is how the provider writes "unset". */
   realZeros?: Patterns;
   /** The spelling that people write, where the state has another. */
@@ -25,6 +27,8 @@ export interface Dialect {
 
   /** What the provider does not read at an import, and would then rebuild or rewrite the object to set. */
   unread?: Patterns;
+  /** What the provider reads though it was never set, and would then rebuild the object to clear. */
+  chosenByCloud?: Patterns;
   /** What the provider refuses to be told. */
   unsettable?: Patterns;
   /** What the provider demands though a spec may leave it out, with the value that means the same. */
