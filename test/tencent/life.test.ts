@@ -131,6 +131,7 @@ describe('readiness', () => {
   test('a pool left without machines is not passed as applied, and is filled once they can be had', async () => {
     set('sold_out', 'S5.LARGE8');
     await attempt();
+    expect((await status()).nodes).toEqual({ actual: { nodes: 0 }, desired: { nodes: 2 } });
     expect((await attempt()).error.message).toContain('sold out');
     expect(await apply({ 'launch.backup_instance_types': ['S6.LARGE8'] })).toEqual([
       'ModifyNodePoolInstanceTypes',

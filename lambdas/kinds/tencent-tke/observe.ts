@@ -62,7 +62,8 @@ export async function observe(
     spec: stalled ? { ...spec, desired_capacity: 0 } : spec,
     health: healthOf(parts),
     owner: ownerOf(pool),
-    nodes: { nodes: desired },
+    // Machines that could not be bought are not on their way.
+    nodes: { nodes: failures.length > 0 ? scaled.Total : desired },
     notes: failures.slice(0, 1).map(({ message }) => `The pool has ${scaled.Total} of ${desired} machines: ${message}`),
     outputs: {
       status: pool.LifeState,
