@@ -36,7 +36,7 @@ export function Source(props: SourceProps & { text: string; onInput(text: string
         ref={area}
         aria-label="Manifest, in YAML or JSON"
         aria-invalid={mistakes.length > 0}
-        placeholder="Paste a manifest, or start from an example."
+        placeholder="Paste a manifest here."
         wrap="off"
         spellcheck={false}
         autocapitalize="off"

@@ -6,7 +6,7 @@ import { Notice } from '../ui/notice.tsx';
 export function Failure({ failure: { message, code, request_id } }: { failure: FailureView }): JSX.Element {
   return (
     <>
-      <p class="verbatim">{message}</p>
+      <p class="verbatim">{message.replace(` (request ${request_id})`, '')}</p>
       {(code || request_id) && (
         <p class="references">
           <Reference label="Code" value={code} />

@@ -13,11 +13,12 @@ import { Failure, Kept } from './outcome.tsx';
 import { Timeline } from './timeline.tsx';
 
 function Outcome({ operation }: { operation: OperationView }): JSX.Element {
-  const { status, error } = operation;
+  const { status, error, steps } = operation;
+  const shownAtItsStep = steps.some((step) => step.status === 'failed' && step.error?.message === error?.message);
   return (
     <>
       {status === 'running' && <Notice tone="busy">{activityOf(operation)}</Notice>}
-      {error && (
+      {error && !shownAtItsStep && (
         <Notice tone={status === 'cancelled' ? 'quiet' : 'bad'} title="Why it stopped">
           <Failure failure={error} />
         </Notice>

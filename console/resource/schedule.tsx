@@ -10,7 +10,7 @@ const STATE_TITLES = { present: 'Awake', absent: 'Asleep', expired: 'Expired', u
 const WEEKDAY = new Intl.DateTimeFormat(undefined, { weekday: 'short' });
 const MOST_UPCOMING = 4;
 /** A shorter part of a day has no room for its name. */
-const SHORTEST_NAMED = WEEK / 10;
+const SHORTEST_NAMED = WEEK / 12;
 
 const share = (milliseconds: number): string => `${(100 * milliseconds) / WEEK}%`;
 

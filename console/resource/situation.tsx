@@ -4,7 +4,7 @@ import { CancelButton } from '../operation/cancel.tsx';
 import { Failure } from '../operation/outcome.tsx';
 import { editorPath, operationPath } from '../routing.ts';
 import { Notice } from '../ui/notice.tsx';
-import { Elapsed } from '../ui/time.tsx';
+import { Elapsed, Relative } from '../ui/time.tsx';
 import { activityOf, counted, operationTitle } from '../words.ts';
 
 interface SituationProps {
@@ -62,6 +62,21 @@ export function Situation({ resource, latest, onChange }: SituationProps): JSX.E
     return (
       <Notice tone="warn" title={`${counted(status.drift.length, 'difference')} from the manifest`} actions={fix}>
         {driftOutlook(resource)} {news}
+      </Notice>
+    );
+  }
+  if (status.phase === 'asleep') {
+    const waking = status.transitions.find(({ state }) => state === 'present');
+    return (
+      <Notice tone="quiet" icon="moon" title="Nothing is running while it sleeps">
+        {waking ? (
+          <>
+            It is built again <Relative time={waking.at} />.
+          </>
+        ) : (
+          'It stays asleep until it is woken.'
+        )}{' '}
+        {status.message}
       </Notice>
     );
   }
