@@ -13,7 +13,8 @@ const LOOKS = {
   phone: { colorScheme: 'light', viewport: { width: 375, height: 740 } },
 } as const;
 
-const { bed, url, close } = await hostBed({ start: '2027-01-04T07:30:00Z', sweepSeconds: 300 });
+const bed = await Bed.open({ start: '2027-01-04T07:30:00Z', shortestWait: 30 });
+const { url, close } = await hostBed(bed);
 const browser = await launchBrowser();
 const pages = await Promise.all(Object.values(LOOKS).map((look) => browser.newPage({ ...look, timezoneId: 'UTC' })));
 

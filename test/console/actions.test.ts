@@ -1,0 +1,217 @@
+import { describe, expect, vi } from 'vitest';
+import { stringify } from 'yaml';
+import { HOUR } from '../bed/bed.ts';
+import { LAKE, lake, TASK_NODES } from '../bed/examples.ts';
+import { browserTest, openOnBed, shows } from './tab.ts';
+
+const NAME = LAKE.name;
+const RESOURCE = `/resources/${NAME}`;
+const EDITOR = `${RESOURCE}/edit`;
+
+describe('the editor', () => {
+  browserTest('mistakes are listed by field, and lead to their lines', async () => {
+    const { page, card, manifest, button, plan } = await openOnBed(LAKE, EDITOR);
+    await plan(['node_count: 2', 'node_count: many'], ['cluster_type', 'cluster_typ']);
+    await shows(card('Plan'), 'cluster_typ unknown field; did you mean cluster_type?');
+    await page.getByRole('listitem').filter({ hasText: TASK_NODES }).getByRole('button').click();
+    const selected = await manifest.evaluate((area) => area.value.slice(area.selectionStart, area.selectionEnd));
+    expect(selected.trim()).toBe('node_count: many');
+    expect(await button('Apply').count()).toBe(0);
+
+    await manifest.fill('kind: a\nkind: b');
+    await plan();
+    await shows(card('Plan'), /1 problem to mend.* Line 2/);
+    await manifest.fill(stringify({ ...LAKE, name: 'other' }));
+    await plan();
+    await shows(card('Plan'), 'a resource cannot be renamed');
+  });
+
+  browserTest('If-Match catches an edit made after the plan, and the text is kept', async () => {
+    const { bed, page, card, title, manifest, object, meanwhile, press, plan } = await openOnBed(LAKE, EDITOR);
+    await plan(['node_count: 2', 'node_count: 4']);
+    await shows(card('Plan'), 'will be updated in place');
+    await meanwhile(async () => bed.apply(await lake({ [TASK_NODES]: 3 })));
+    const put = page.waitForResponse((response) => response.request().method() === 'PUT');
+    await press('Apply');
+    expect((await put).status()).toBe(412);
+    await shows(card('Plan'), 'was changed while you were editing');
+    expect(await manifest.inputValue()).toContain('node_count: 4');
+    expect((await bed.api.getResource(NAME)).generation).toBe(2);
+
+    await press('Plan my text anyway');
+    await shows(card('Plan'), `${TASK_NODES} 3 4`);
+    await press('Apply');
+    await shows(title, 'Updating');
+    await meanwhile();
+    expect(object().nodes.task).toBe(4);
+  });
+
+  browserTest('a plan is withdrawn once the text changes, and a replacement needs the name typed', async () => {
+    const tab = await openOnBed(LAKE, EDITOR);
+    const { bed, dialog, button, manifest } = tab;
+    await tab.plan(['EMR-5.17.0', 'EMR-5.18.0']);
+    await shows(tab.card('Plan'), 'release_version Forces replacement');
+    await manifest.press('Enter');
+    await button('Replace…').waitFor({ state: 'detached' });
+
+    await tab.plan();
+    await tab.press('Replace…');
+    await dialog.getByRole('textbox').fill('yes');
+    expect(await button('Replace', dialog).isDisabled()).toBe(true);
+    await tab.confirm('Replace', NAME);
+    await tab.meanwhile();
+    expect(bed.writes).toEqual(['DeleteCluster', 'RunCluster']);
+  });
+});
+
+describe('a resource', () => {
+  browserTest('reconcile finds drift, and a hold keeps the mending back until it is released', async () => {
+    const { bed, main, title, card, meddle, meanwhile, inTurn, comeBack, press, confirm } = await openOnBed(
+      LAKE,
+      RESOURCE,
+    );
+    await press('Hold');
+    await confirm('Hold', 'Moving the network');
+    await shows(main, `Writes to ${NAME} are on hold Moving the network`);
+    await inTurn(() => meddle({ tags: { team: 'growth' } }));
+    await press('Reconcile');
+    await shows(main, 'A check against the cloud is queued');
+    await inTurn(() => bed.advance(HOUR));
+    await comeBack();
+    await shows(main, 'Nothing is mended while it is on hold');
+    expect(bed.writes).toEqual([]);
+
+    await press('Release');
+    await confirm('Release');
+    await meanwhile(() => bed.sweep());
+    await shows(title, 'Ready');
+    await shows(card('History'), 'Drift correction');
+  });
+
+  browserTest('sleep needs the name typed, and a wake refuses a bad duration and takes a good one', async () => {
+    const tab = await openOnBed(LAKE, RESOURCE);
+    const { bed, page, dialog, button, meanwhile } = tab;
+    await tab.press('Sleep');
+    expect(await button('Sleep', dialog).isDisabled()).toBe(true);
+    await tab.confirm('Sleep', NAME);
+    await meanwhile();
+    await shows(tab.main, 'It stays asleep until it is woken');
+    expect(bed.simulation.inventory()).toEqual([]);
+
+    await tab.press('Wake');
+    await dialog.getByRole('textbox').fill('soon');
+    await button('Wake', dialog).click();
+    await shows(dialog.getByRole('alert'), 'for');
+    await tab.confirm('Wake', '3h');
+    await meanwhile();
+    await shows(tab.title, 'Ready');
+    expect(bed.simulation.inventory()).toHaveLength(1);
+    await page.getByTitle(/^Awake from/).waitFor();
+  });
+
+  browserTest('a deployed operation links to its execution, and can be cancelled', async () => {
+    const tab = await openOnBed(LAKE, RESOURCE, { endpoint: 'https://drover.invalid' });
+    const { bed, page } = tab;
+    await tab.inTurn(async () => bed.api.putResource(NAME, await lake({ [TASK_NODES]: 4 })));
+    await tab.comeBack();
+    await tab.follow('See the steps');
+    const link = await page.getByRole('link', { name: 'Open in Step Functions' }).getAttribute('href');
+    expect(link).toContain(`#/v2/executions/details/${(await tab.history())[0].execution}`);
+
+    await tab.press('Cancel operation');
+    await tab.confirm('Cancel operation');
+    await tab.meanwhile();
+    await shows(tab.title, 'Update Cancelled');
+    expect(bed.writes).toEqual([]);
+  });
+
+  browserTest('a delete is refused if the resource changed after its dialog opened', async () => {
+    const { bed, dialog, button, meanwhile, press } = await openOnBed(LAKE, RESOURCE);
+    await press('Delete');
+    await shows(dialog, 'DeleteCluster');
+    await meanwhile(async () => bed.apply(await lake({ [TASK_NODES]: 3 })));
+    await dialog.getByRole('textbox').fill(NAME);
+    await button('Delete', dialog).click();
+    await shows(dialog.getByRole('alert'), /changed/);
+    await meanwhile();
+    expect(bed.writes).toEqual(['IncreaseNodes']);
+  });
+});
+
+describe('every page', () => {
+  const MARKUP = '<img src=/x onerror=alert(1)><b>bold</b>';
+
+  browserTest("markup in tags, a hold and a cloud's error stays text, and fits a phone", async () => {
+    const tab = await openOnBed(LAKE, '/', { viewport: { width: 360, height: 740 } });
+    const { bed, page, main, follow } = tab;
+    const answer = bed.simulation.answer.bind(bed.simulation);
+    vi.spyOn(bed.simulation, 'answer').mockImplementation((request) => {
+      const result = answer(request);
+      if (result.reply.status >= 400) result.reply.body.Message = MARKUP + 'w'.repeat(200);
+      return result;
+    });
+    await tab.meanwhile(async () => {
+      bed.simulation.faults.push({ action: 'IncreaseNodes', fault: 'reject', times: 1, seconds: 0 });
+      await bed.finished(bed.api.putResource(NAME, await lake({ [TASK_NODES]: 4, tags: { [MARKUP]: MARKUP } })));
+      await bed.api.holdResource(NAME, MARKUP);
+    });
+    const isText = async (...places) => {
+      for (const place of places) await shows(place, MARKUP);
+      expect(await main.locator('img, b').count()).toBe(0);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    };
+
+    await isText(page.getByRole('row', { name: NAME }));
+    await follow(NAME);
+    await isText(page.getByRole('alert'), page.getByRole('status'), tab.card('Declared and observed'));
+    await follow('See the steps');
+    await isText(tab.card('Steps'));
+    await follow(NAME);
+    await follow('Edit');
+    await tab.plan(['</b>\n', '</b>!\n']);
+    await isText(tab.card('Plan'));
+  });
+
+  browserTest('the policy stops markup and inline styles that did get into the page', async () => {
+    const { page, faults } = await openOnBed(LAKE, '/');
+    await expect(page.evaluate('document.body.innerHTML = "<b>bold</b>"')).rejects.toThrow('TrustedHTML');
+    await page.evaluate('document.body.setAttribute("style", "color: red")');
+    await expect.poll(() => faults).toEqual(['violates require-trusted-types-for', 'violates style-src-attr']);
+    faults.length = 0;
+  });
+
+  browserTest('the keyboard alone finds a resource, holds it and gets its focus back', async () => {
+    const { bed, page, main, dialog } = await openOnBed(LAKE, '/');
+    const { keyboard } = page;
+    const focused = page.locator(':focus');
+    const tabTo = async (text: string) => {
+      for (let presses = 0; presses < 20 && (await focused.allInnerTexts())[0] !== text; presses++) {
+        await keyboard.press('Tab');
+      }
+      expect(await focused.evaluate((element) => getComputedStyle(element).outlineStyle)).toBe('solid');
+    };
+    await shows(main, 'Showing 1 of 1');
+    await shows(focused, /^Fleet$/);
+    await keyboard.press('/');
+    await keyboard.type('team=data');
+    await page.waitForURL('**/?q=team%3Ddata');
+    await tabTo(NAME);
+    await keyboard.press('Enter');
+    await shows(page.locator('h1:focus'), NAME);
+
+    await tabTo('Delete');
+    await keyboard.press('Enter');
+    await dialog.waitFor();
+    await keyboard.press('Escape');
+    await shows(focused, /^Delete$/);
+    await tabTo('Hold');
+    await keyboard.press('Space');
+    await dialog.waitFor();
+    await keyboard.type('On call / paged\n');
+    await shows(main, 'are on hold');
+    expect((await bed.api.listHolds()).items).toMatchObject([{ name: NAME, reason: 'On call / paged' }]);
+    // The button that opened the dialog has gone, and the keyboard goes on from where it was.
+    await keyboard.press('Tab');
+    await shows(focused, /^Sleep$/);
+  });
+});
