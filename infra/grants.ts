@@ -30,6 +30,7 @@ const NEEDS = {
   sweep: ['queryFleet', 'queueChecks'],
   check: [
     'keepItems',
+    'batchRead',
     'queryTable',
     'identifyTable',
     'startExecutions',

@@ -1,7 +1,7 @@
 import { CloudError } from '../clouds/cloud.ts';
 import type { Locked, Resource } from '../store/records.ts';
-import { readResource, updateResource, writeHeartbeat, writeResource } from '../store/resources.ts';
-import type { Stored } from '../store/table.ts';
+import { resourceKey, updateResource, writeHeartbeat, writeResource } from '../store/resources.ts';
+import { fromItem, type Stored } from '../store/table.ts';
 import { Checkup } from './checkup.ts';
 import { siteOf } from './desired.ts';
 import { executionName, isLocked, raiseEpoch, restartDeadline, startExecution } from './operation.ts';
@@ -42,11 +42,11 @@ async function examine(services: Services, stored: Stored<Resource>): Promise<st
   return undefined;
 }
 
-async function checkOne(services: Services, name: string, forced: boolean): Promise<void> {
-  const found = await readResource(services, name);
-  const stored = found && (await deliver(services, found));
+async function checkOne(services: Services, found: Stored<Resource>, forced: boolean): Promise<void> {
+  const stored = await deliver(services, found);
   if (!stored) return;
   const resource = stored.value;
+  const { name } = resource;
   let error: string | undefined;
   if (isLocked(resource)) await resumeIfDead(services, stored, resource);
   else if (resource.removed ? resource.strays.length === 0 : resource.manifest.policy.paused && !forced) return;
@@ -57,9 +57,11 @@ async function checkOne(services: Services, name: string, forced: boolean): Prom
 
 /** One resource's failure does not keep the others from being checked. */
 export async function check(services: Services, { names, forced = false }: CheckRequest): Promise<void> {
-  const results = await Promise.allSettled(names.map((name) => checkOne(services, name, forced)));
+  // Read in one request, they reach their cloud at one moment, so a kind can share calls between them.
+  const items = await services.table.getMany(names.map(resourceKey));
+  const results = await Promise.allSettled(items.map(async (item) => checkOne(services, fromItem(item), forced)));
   const failures = results.flatMap((result, index) =>
-    result.status === 'rejected' ? [`${names[index]}: ${result.reason}`] : [],
+    result.status === 'rejected' ? [`${items[index]?.sk}: ${result.reason}`] : [],
   );
   if (failures.length > 0) throw new Error(`Could not check ${failures.join('; ')}`);
 }

@@ -1,6 +1,6 @@
 import type { CloudFailure } from '../clouds/cloud.ts';
 import type { Kind } from '../kinds/kind.ts';
-import type { Intent } from '../store/records.ts';
+import type { Intent, Lock } from '../store/records.ts';
 import type { Services } from './services.ts';
 import { stepNamed } from './writes.ts';
 
@@ -13,13 +13,20 @@ export function spread({ random }: Services, seconds: number): number {
   return Math.max(1, Math.round(seconds * (0.8 + 0.4 * random())));
 }
 
+const SLOWEST_POLL_SECONDS = 24;
+
 /** About twenty polls for a step of the usual length, and never 30 seconds apart. */
-export function pollSeconds(services: Services, kind: Kind, { step, at }: Intent): number {
+export function pollSeconds(services: Services, kind: Kind, { step, at }: Intent, { throttled }: Lock): number {
   const elapsed = ((services.now() - at) * services.speed) / 1000;
-  return spread(services, Math.min(24, Math.max(2, Math.max(stepNamed(kind, step).usualSeconds, elapsed) / 20)));
+  const paced = throttled ? Infinity : Math.max(2, Math.max(stepNamed(kind, step).usualSeconds, elapsed) / 20);
+  return spread(services, Math.min(SLOWEST_POLL_SECONDS, paced));
 }
 
-export function retrySeconds({ random }: Services, setbacks: number, { retryAfterSeconds = 0 }: CloudFailure): number {
+export function noteThrottling(lock: Lock, failure: CloudFailure): void {
+  if (failure.class === 'throttled') lock.throttled = true;
+}
+
+export function retrySeconds({ random }: Services, setbacks: number, retryAfterSeconds = 0): number {
   const ceiling = Math.min(120, 10 * 2 ** Math.min(setbacks, 10));
   return Math.ceil(Math.min(retryAfterSeconds, 900) + 1 + random() * ceiling);
 }

@@ -81,6 +81,8 @@ export interface Mandate {
   approved?: string[];
   /** Drifted fields to leave alone, with the reason. */
   leave?: Record<string, string>;
+  /** The cloud has throttled a call for it, so it starts with a pause and polls at the slowest pace. */
+  throttled?: true;
   budgetSeconds: number;
 }
 

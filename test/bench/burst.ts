@@ -6,7 +6,7 @@ import { copiesOf } from './manifests.ts';
 const COUNT = 200;
 
 export async function* burst(): AsyncGenerator<Figure> {
-  for (const family of ['HDInsight', 'TKE']) {
+  for (const family of ['TKE', 'HDInsight']) {
     const bed = await openBed({});
     bed.simulation.switches.set('rate_limits', true);
     const startedAt = bed.clock.now;

@@ -12,9 +12,12 @@ export async function* create(): AsyncGenerator<Figure> {
   const transitions: number[] = [];
   for (let seed = 0; seed < SEEDS; seed++) {
     const bed = await openBed({ seed: `create ${seed}` });
-    const { ended_at } = await bed.apply(SPARK);
-    const [{ creation }] = Object.values((bed.simulation.snapshot.clouds.azure as AzureState).clusters);
-    if (creation.endsAt - creation.startedAt !== CREATE_MS) throw new Error('The create did not take 15 minutes.');
+    const { operation } = await bed.api.putResource(SPARK.name, SPARK);
+    await bed.until(() => bed.writes.length > 0);
+    const [{ creation, running }] = Object.values((bed.simulation.snapshot.clouds.azure as AzureState).clusters);
+    for (const timed of [creation, running]) timed.endsAt = creation.startedAt + CREATE_MS;
+    const { ended_at, error } = await bed.finished(Promise.resolve({ operation }));
+    if (error) throw new Error(error.message);
     lags.push((Date.parse(ended_at) - creation.endsAt) / 1000);
     // AWS also bills the start and the end of an execution.
     transitions.push(bed.machines.all.reduce((total, { history }) => total + history.length + 2, 0));

@@ -7,6 +7,7 @@ import { ACTIONS, type Action, type Product, type Reply, type Requests, VERSIONS
 import { toCloudError, unreadableReply } from './failures.ts';
 
 export interface TencentClient {
+  account: string;
   region: string;
   call<Name extends Action>(action: Name, request: Requests[Name]): Promise<Reply<Name>>;
 }
@@ -73,7 +74,7 @@ async function connect(connection: Connection<Credential>): Promise<TencentClien
     return parsed.data as Reply<Name>;
   }
 
-  return { region, call };
+  return { account: account.name, region, call };
 }
 
 export const TENCENT_CLOUD: Cloud<TencentClient, Credential> = {

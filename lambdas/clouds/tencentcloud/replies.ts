@@ -69,6 +69,7 @@ const nodePool = z.object({
 });
 
 const scalingGroup = z.object({
+  AutoScalingGroupId: text,
   AutoScalingGroupName: text,
   VpcId: text,
   SubnetIdSet: list(z.string()),
@@ -84,6 +85,7 @@ const scalingGroup = z.object({
 const service = block({ Enabled: flag });
 
 const launchConfiguration = z.object({
+  LaunchConfigurationId: text,
   InstanceType: text,
   InstanceTypes: list(z.string()),
   SystemDisk: block({ DiskType: text, DiskSize: number }),

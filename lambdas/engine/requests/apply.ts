@@ -63,6 +63,7 @@ function mandateFor({ site, candidate }: Proposal, course: Course, { approved }:
     consent: consents ? incarnation?.id : undefined,
     approved,
     leave: undefined,
+    throttled: course.throttled ?? lock?.throttled,
     budgetSeconds: budgetOf(site.kind, candidate, ...course.stages),
   };
 }

@@ -24,6 +24,8 @@ export interface Course {
   sight?: Sight;
   /** The assessment rests on a fresh read of a settled object. */
   judged?: boolean;
+  /** The cloud throttled the read, so the course rests on what was last applied. */
+  throttled?: true;
 }
 
 interface Survey {

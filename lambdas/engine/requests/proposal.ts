@@ -75,7 +75,8 @@ export async function chartOrAssume(
     return await chart(services, site, resource, live);
   } catch (error) {
     if (!(error instanceof CloudError)) throw error;
-    return chart(services, site, resource, false);
+    const assumed = await chart(services, site, resource, false);
+    return error.failure.class === 'throttled' ? { ...assumed, throttled: true } : assumed;
   }
 }
 

@@ -4,7 +4,7 @@ import { OWNER_TAG } from '../../kinds/kind.ts';
 import { siteOf } from '../desired.ts';
 import { quietSince } from '../intents.ts';
 import { noteKept } from '../journal.ts';
-import { retrySeconds } from '../pacing.ts';
+import { noteThrottling, retrySeconds } from '../pacing.ts';
 import { failureOf } from '../site.ts';
 import { Planner } from './planner.ts';
 import { type Run, type Task, task } from './run.ts';
@@ -22,10 +22,12 @@ function forget(run: Run): Promise<Turn> {
   return run.conclude({ status: 'succeeded', removes: true });
 }
 
-export const plan: Task = task('plan', async (run) => {
+export const plan: Task = task('plan', async (run, { turns }) => {
   const { services, stop } = run;
   if (stop) return run.conclude(stop);
   if (run.lock.goal === 'forget') return forget(run);
+  if (run.lock.throttled && turns === 0)
+    return run.proceed(retrySeconds(services, 2), 'The cloud is throttling calls.');
   try {
     return await new Planner(run, await siteOf(services, run.resource)).next();
   } catch (error) {
@@ -33,9 +35,10 @@ export const plan: Task = task('plan', async (run) => {
     if (error.failure.class === 'auth' || error.failure.class === 'refused') {
       return run.conclude({ status: 'failed', error: failureOf(error) });
     }
-    const seconds = retrySeconds(services, run.lock.setbacks, error.failure);
+    const seconds = retrySeconds(services, run.lock.setbacks, error.failure.retryAfterSeconds);
     run.change(({ lock }) => {
       lock.setbacks += 1;
+      noteThrottling(lock, error.failure);
     });
     return run.proceed(seconds, error.message);
   }

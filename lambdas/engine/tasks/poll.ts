@@ -5,7 +5,7 @@ import { withoutVersions } from '../../spec/references.ts';
 import type { Intent, Resource } from '../../store/records.ts';
 import { siteOf } from '../desired.ts';
 import { failureOfStep, type Inspection, inspectIntent, isCurrent, recordInspection } from '../intents.ts';
-import { PATIENT_SECONDS, pollSeconds, spread } from '../pacing.ts';
+import { noteThrottling, PATIENT_SECONDS, pollSeconds, spread } from '../pacing.ts';
 import type { Site } from '../site.ts';
 import { digest } from '../text.ts';
 import { claim } from './claim.ts';
@@ -38,7 +38,7 @@ async function follow(run: Run, site: Site, intent: Intent, inspection: Inspecti
 
   switch (standing.state) {
     case 'pending':
-      return keepWaiting(run, pollSeconds(services, site.kind, intent), standing.note);
+      return keepWaiting(run, pollSeconds(services, site.kind, intent, lock), standing.note);
     case 'blocked':
       return lock.cancelledBy && run.stop
         ? run.conclude(run.stop)
@@ -63,6 +63,7 @@ export const poll: Task = task('poll', async (run) => {
     if (!(error instanceof CloudError)) throw error;
     // The write is under way whether or not it can be seen, so no failed read ends the wait.
     const asked = Math.ceil(Math.min(error.failure.retryAfterSeconds ?? 0, 900));
-    return keepWaiting(run, asked + pollSeconds(services, site.kind, intent), error.message);
+    run.change(({ lock }) => noteThrottling(lock, error.failure));
+    return keepWaiting(run, asked + pollSeconds(services, site.kind, intent, run.lock), error.message);
   }
 });

@@ -10,7 +10,7 @@ import { isCurrent, recordRejection } from '../intents.ts';
 import { noteAttempt, noteOutcome } from '../journal.ts';
 import { noSuchSecret, whyReadOnly } from '../obstacles.ts';
 import { interrupt, restartDeadline } from '../operation.ts';
-import { PATIENT_SECONDS, pollSeconds, retrySeconds, spread } from '../pacing.ts';
+import { noteThrottling, PATIENT_SECONDS, pollSeconds, retrySeconds, spread } from '../pacing.ts';
 import { type Services, span } from '../services.ts';
 import { failureOf, type Site } from '../site.ts';
 import { clip } from '../text.ts';
@@ -79,6 +79,7 @@ function recordOutcome(services: Services, resource: Resource, id: string, resul
   const receipt = result instanceof CloudError ? undefined : result;
   noteOutcome(lock, failure ? { error: failureOf(failure) } : { request_id: receipt?.requestId });
   if (lock) lock.setbacks = failure ? lock.setbacks + 1 : 0;
+  if (lock && failure) noteThrottling(lock, failure.failure);
 
   if (!failure || failure.failure.class === 'unknown') {
     intent.outcome = { at: services.now(), receipt };
@@ -123,7 +124,7 @@ export const send: Task = task('send', async (run, turn) => {
   services.log.info('Sent a write', { resource: turn.name, operation: turn.operation, action: intent.action, outcome });
   const rejected = failure && failure.class !== 'unknown';
   const seconds = rejected
-    ? retrySeconds(services, run.lock.setbacks, failure)
-    : pollSeconds(services, site.kind, intent);
+    ? retrySeconds(services, run.lock.setbacks, failure.retryAfterSeconds)
+    : pollSeconds(services, site.kind, intent, run.lock);
   return nextTurn(turn, stored?.value, seconds);
 });

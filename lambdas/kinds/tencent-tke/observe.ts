@@ -1,10 +1,10 @@
 import type { TencentClient } from '../../clouds/tencentcloud/client.ts';
-import type { LaunchConfiguration, NodePool, ScalingGroup } from '../../clouds/tencentcloud/replies.ts';
 import type { Health, Observation, Partly, Target } from '../kind.ts';
 import { type FailedPurchase, failedPurchases, hasGivenUp } from './activities.ts';
 import { machinesOf, prepaidAmong, securityAgents } from './machines.ts';
 import { type PoolParts, specOf } from './observed-spec.ts';
-import { addressOf, ownerOf, type PoolAddress, readPool } from './pools.ts';
+import { readParts } from './parts.ts';
+import { addressOf, ownerOf, type PoolAddress } from './pools.ts';
 import type { Spec } from './schema.ts';
 
 export interface Sizes {
@@ -46,10 +46,9 @@ export async function observe(
   purpose?: 'delete',
 ): Promise<PoolObservation | undefined> {
   const address = addressOf(target);
-  const pool = await readPool(client, address);
-  if (!pool) return undefined;
-  const [group, launch] = await Promise.all([readGroup(client, pool), readLaunch(client, pool)]);
-  const parts = { clusterId: address.ClusterId, pool, group, launch };
+  const parts = await readParts(client, address);
+  if (!parts) return undefined;
+  const { pool, group, launch } = parts;
   const spec = specOf(parts, declared.length === 0);
 
   const { AutoscalingAdded: scaled, ManuallyAdded: byHand } = pool.NodeCountSummary;
@@ -87,20 +86,6 @@ export async function observe(
       machines: purpose === 'delete' ? await readMachines(client, address) : { all: [], prepaid: [] },
     },
   };
-}
-
-async function readGroup(
-  client: TencentClient,
-  { AutoscalingGroupId: id }: NodePool,
-): Promise<ScalingGroup | undefined> {
-  if (!id) return undefined;
-  return (await client.call('DescribeAutoScalingGroups', { AutoScalingGroupIds: [id] })).AutoScalingGroupSet[0];
-}
-
-async function readLaunch(client: TencentClient, pool: NodePool): Promise<LaunchConfiguration | undefined> {
-  if (!pool.LaunchConfigurationId) return undefined;
-  const request = { LaunchConfigurationIds: [pool.LaunchConfigurationId] };
-  return (await client.call('DescribeLaunchConfigurations', request)).LaunchConfigurationSet[0];
 }
 
 function healthOf({ pool, group, launch }: PoolParts): Health {
