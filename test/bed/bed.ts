@@ -20,16 +20,18 @@ import type { TaskFunction } from '../../statemachines/fragments.ts';
 import { Clock } from './clock.ts';
 import { gatewayTo } from './gateway.ts';
 import { type Effect, Invocation, type Mishap, wasInjected } from './invocation.ts';
-import { Machines } from './machines.ts';
+import { type Execution, Machines } from './machines.ts';
 import { MemoryTable } from './memory-table.ts';
+import { DirectWire } from './wire.ts';
 
-/** A quiet bed's whole state, from which any number of others can start. */
+/** A bed's whole state between two invocations, from which any number of others can start. */
 export interface Saved {
   now: number;
   draws: number;
   items: Item[];
   secrets: [string, string][];
   clouds: Snapshot;
+  executions: Execution[];
 }
 
 export interface BedOptions {
@@ -41,6 +43,8 @@ export interface BedOptions {
   shortestWait?: number;
   /** Zero for no schedule. */
   sweepSeconds?: number;
+  /** Calls reach the simulators without a socket, so that a seed replays exactly. */
+  direct?: boolean;
   /** Each is a variation on the `default` account of its cloud. */
   accounts?: (Partial<Account> & Pick<Account, 'name' | 'cloud'>)[];
 }
@@ -53,6 +57,7 @@ export const DAY = 86_400;
 
 const TASKS = { plan, send, poll, finish };
 let simulators: Promise<RunningSimulators> | undefined;
+let wire: DirectWire | undefined;
 
 /** The control plane in one process, on virtual time, with the real SDKs calling the simulators. One at a time. */
 export class Bed {
@@ -71,23 +76,33 @@ export class Bed {
   down = false;
   /** Sees every effect, and may make it go wrong. */
   mishap: (effect: Effect) => Mishap | undefined = () => undefined;
+  /** Runs just before and just after each write to AWS, while the function that makes it stands still. */
+  meanwhile: (effect: Effect) => Promise<void> | undefined = () => undefined;
+  /** Sees what each invocation returns or throws. */
+  ended: (name: FunctionName, result: unknown) => void = () => undefined;
   /** Whether to deliver this invocation twice at once. */
   twice: (task: TaskFunction, turn: Turn) => boolean = () => false;
 
   readonly #seed: string;
   readonly #bugs: unknown[] = [];
   #draws: number;
-  #current: Invocation | undefined;
+  /** A cloud call is put down to the newest. */
+  #active: Invocation[] = [];
 
   static async open(options: BedOptions = {}): Promise<Bed> {
     simulators ??= startSimulators();
-    return new Bed(await simulators, options);
+    const running = await simulators;
+    if (options.direct) wire ??= new DirectWire(running);
+    if (wire) wire.connected = options.direct ?? false;
+    return new Bed(running, options);
   }
 
   /** Lets a script's process end. */
   static async closeAll(): Promise<void> {
     await (await simulators)?.close();
+    if (wire) wire.connected = false;
     simulators = undefined;
+    wire = undefined;
   }
 
   private constructor(running: RunningSimulators, options: BedOptions) {
@@ -99,13 +114,14 @@ export class Bed {
     this.secrets = new Map(from?.secrets);
     this.machines = new Machines(this.clock, (task, turn) => this.#runTask(task, turn));
     this.machines.shortestWait = options.shortestWait ?? 0;
+    this.machines.resume(from?.executions ?? []);
     this.simulation = new Simulation({
       now: () => this.clock.now,
       speed: 1,
       seed,
       snapshot: structuredClone(from?.clouds),
     });
-    this.simulation.intercept = (call) => this.#faultFor(call);
+    this.simulation.intercept = (call, { body }) => this.#faultFor(call, body);
     running.simulation = this.simulation;
     this.services = this.#servicesFor(this.#accountsOn(running, options));
     this.fetch = gatewayTo((event) => this.invoke('api', (services) => answer(services, event)));
@@ -137,6 +153,7 @@ export class Bed {
       items: table.items,
       secrets: [...secrets],
       clouds: structuredClone(simulation.snapshot),
+      executions: structuredClone(this.machines.running),
     };
   }
 
@@ -182,16 +199,18 @@ export class Bed {
 
   async invoke<Result>(name: FunctionName, work: (services: Services) => Promise<Result>): Promise<Result> {
     const invocation = new Invocation(name);
-    this.#current = invocation;
+    this.#active.push(invocation);
     try {
-      return await work(invocation.wrap(this.services, (effect) => this.mishap(effect))).finally(() =>
-        invocation.assertAlive(),
-      );
+      const result = await work(invocation.wrap(this.services, this)).finally(() => invocation.assertAlive());
+      this.ended(name, result);
+      return result;
     } catch (error) {
+      this.ended(name, error);
       if (!wasInjected(error)) this.#bugs.push(error);
       throw error;
     } finally {
-      if (this.#current === invocation) this.#current = undefined;
+      if (wire?.connected) await wire.drained();
+      this.#active = this.#active.filter((each) => each !== invocation);
     }
   }
 
@@ -203,12 +222,12 @@ export class Bed {
     return heard.value;
   }
 
-  #faultFor({ action, write }: Call): Pick<Fault, 'fault' | 'seconds'> | undefined {
-    const invocation = this.#current;
+  #faultFor({ action, write }: Call, body: string): Pick<Fault, 'fault' | 'seconds'> | undefined {
+    const invocation = this.#active.at(-1);
     if (!invocation) return undefined;
     const mishap = invocation.dead
       ? 'crash-before'
-      : this.mishap({ function: invocation.function, type: 'cloud-call', label: action, write });
+      : this.mishap({ function: invocation.function, type: 'cloud-call', label: action, write, body });
     if (typeof mishap === 'object') return { fault: 'late', seconds: mishap.lateBySeconds };
     invocation.dead = mishap === 'crash-before' || mishap === 'crash-after';
     const faults = {
@@ -217,6 +236,7 @@ export class Bed {
       'lose-reply': 'lose-response',
       throttle: 'throttle',
       error: 'error',
+      reject: 'reject',
     } as const;
     return mishap && { fault: faults[mishap], seconds: 0 };
   }

@@ -23,7 +23,7 @@ export class Clock {
     while (!done()) {
       const [job] = this.#jobs;
       if (!job || job.at > end) {
-        this.now = end;
+        this.now = Math.max(this.now, end);
         return false;
       }
       this.#jobs.shift();

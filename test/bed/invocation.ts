@@ -1,5 +1,6 @@
 import type { FunctionName } from '../../lambdas/contract/deployment.ts';
 import type { Services } from '../../lambdas/engine/services.ts';
+import type { Clock } from './clock.ts';
 
 /** Something that a function does to the world, and so a place where it can be made to fail. */
 export interface Effect {
@@ -8,10 +9,22 @@ export interface Effect {
   /** The cloud's action, the item's key, or the machine. */
   label: string;
   write: boolean;
+  /** Of a cloud call's request. */
+  body?: string;
 }
 
-/** `throttle` and `error` have no effect; after `lose-reply` the function sees an error though the effect took place. */
-export type Mishap = 'crash-before' | 'crash-after' | 'lose-reply' | 'throttle' | 'error' | { lateBySeconds: number };
+/**
+ * `throttle`, `error` and `reject` have no effect, and the last is a cloud's final refusal that echoes the request.
+ * After `lose-reply` the function sees an error though the effect took place; a late effect takes place after that.
+ */
+export type Mishap =
+  'crash-before' | 'crash-after' | 'lose-reply' | 'throttle' | 'error' | 'reject' | { lateBySeconds: number };
+
+export interface Fate {
+  clock: Clock;
+  mishap(effect: Effect): Mishap | undefined;
+  meanwhile(effect: Effect): Promise<void> | undefined;
+}
 
 /** A function that has crashed does nothing more, whatever its code goes on to try. */
 export class Invocation {
@@ -26,20 +39,27 @@ export class Invocation {
     if (this.dead) throw Object.assign(new Error('The runtime exited.'), { name: 'Lambda.Unknown' });
   }
 
-  /** The same services, with each effect offered to `choose` first. */
-  wrap(services: Services, choose: (effect: Effect) => Mishap | undefined): Services {
+  /** The same services, with each effect offered to fate first. */
+  wrap(services: Services, fate: Fate): Services {
     const guarded = async <Result>(
       type: Effect['type'],
       label: string,
       act: () => Promise<Result>,
     ): Promise<Result> => {
       this.assertAlive();
-      const mishap = choose({ function: this.function, type, label, write: true });
-      this.dead = mishap === 'crash-before';
+      const effect = { function: this.function, type, label, write: true };
+      await fate.meanwhile(effect);
+      const mishap = fate.mishap(effect);
+      this.dead ||= mishap === 'crash-before';
       this.assertAlive();
       if (mishap === 'throttle') throw injected('ThrottlingException');
-      if (mishap === 'error') throw injected('ServiceUnavailable');
+      if (mishap === 'error' || mishap === 'reject') throw injected('ServiceUnavailable');
+      if (typeof mishap === 'object') {
+        fate.clock.after(mishap.lateBySeconds, async () => void (await act()));
+        throw injected('TimeoutError');
+      }
       const result = await act();
+      await fate.meanwhile(effect);
       this.dead ||= mishap === 'crash-after';
       this.assertAlive();
       if (mishap) throw injected('TimeoutError');

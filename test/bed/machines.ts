@@ -12,6 +12,8 @@ export interface Execution {
   history: { state: string; input: Turn }[];
   /** How many events Step Functions would have recorded. */
   events: number;
+  /** The state that it enters next, and when. */
+  next?: { state: string; input: Turn; at: number; retries: number[] };
 }
 
 type TaskState = State & { Type: 'Task' };
@@ -36,6 +38,17 @@ export class Machines implements Executions {
 
   get running(): Execution[] {
     return this.all.filter(({ status }) => status === 'RUNNING');
+  }
+
+  /** Goes on with executions that were saved between two states. */
+  resume(executions: Execution[]): void {
+    for (const execution of structuredClone(executions)) {
+      const { machine, name, next } = execution;
+      this.all.push(execution);
+      this.#byArn.set(this.arnOf(machine, name), execution);
+      const { States } = definitionOf(machine, ARNS);
+      if (next) this.#goTo(execution, States, next.state, next.input, (next.at - this.#clock.now) / 1000, next.retries);
+    }
   }
 
   abortAll(): void {
@@ -69,6 +82,7 @@ export class Machines implements Executions {
     retries: number[] = [],
   ): void {
     const input: Turn = JSON.parse(JSON.stringify(given));
+    execution.next = { state: name, input, at: this.#clock.now + seconds * 1000, retries };
     this.#clock.after(seconds, async () => {
       if (execution.status !== 'RUNNING') return;
       const state = states[name] as State;

@@ -1,0 +1,20 @@
+import type { Cause } from './ledger.ts';
+
+const GONE = /no longer exists|is gone|released before it started/;
+const SURPLUS = /Mending it would remove nodes/;
+const UNDONE = /the change did not last/;
+
+/** What Drover may report in place of converging, by what the run did. docs/fault-campaign.md has the same table. */
+const EXCUSES: Record<Cause, RegExp[]> = {
+  cancel: [/^Cancelled by /],
+  refusal: [/\w+ failed with (InvalidParameter|BadRequest)/],
+  destroyed: [GONE],
+  resized: [SURPLUS, UNDONE, /got \d+ of \d+ new nodes/],
+  retagged: [],
+  'overdue write': [SURPLUS, GONE],
+  'overdue create': [/A create landed after Drover had given up on it/],
+};
+
+export function excuseFor(message: string | null | undefined, causes: Set<Cause>): Cause | undefined {
+  return [...causes].find((cause) => EXCUSES[cause].some((pattern) => pattern.test(message ?? '')));
+}

@@ -1,0 +1,139 @@
+import type { Saved } from '../bed/bed.ts';
+import type { Effect, Mishap } from '../bed/invocation.ts';
+import type { Case } from './campaign.ts';
+import { Violation } from './ledger.ts';
+import { isCreate, Run, type Setting, windowOf } from './run.ts';
+import type { Scenario } from './scenarios.ts';
+import { type Ending, judge } from './verdict.ts';
+
+/** One invocation of the fault-free run. */
+export interface Moment {
+  /** The state just before it. The opening has none. */
+  from?: Saved;
+  /** The writes that the cloud had taken by then. */
+  taken: string[];
+  effects: Effect[];
+}
+
+export interface Course {
+  scenario: Scenario;
+  moments: Moment[];
+  taken: string[];
+}
+
+const takenBy = ({ bed }: Run): string[] =>
+  bed.simulation.calls
+    .filter(({ write, status, fault }) => write && status < 300 && !/throttle|error|reject/.test(fault ?? ''))
+    .map(({ action }) => action);
+
+/** Runs a scenario without faults, and saves the state before each invocation so that no case repeats the way there. */
+export function chart(scenario: Scenario): Promise<Course> {
+  return Run.of(scenario, {}, async (run) => {
+    const { bed } = run;
+    const moments: Moment[] = [{ taken: [], effects: [] }];
+    let coming: Moment | undefined;
+    run.fault = (effect) => {
+      if (coming) moments.push(coming);
+      coming = undefined;
+      moments.at(-1)?.effects.push(effect);
+      return undefined;
+    };
+    await run.open();
+    await run.advance(86_400, () => {
+      coming = { from: bed.save(), taken: takenBy(run), effects: [] };
+      return bed.machines.running.length === 0;
+    });
+    return { scenario, moments, taken: takenBy(run) };
+  });
+}
+
+/** A read has no effect, so crashing after it is crashing before it, and to land late is to lose its reply. */
+function mishapsOf(effect: Effect): Record<string, Mishap> {
+  const all = { 'crash-before': 'crash-before', 'lose-reply': 'lose-reply', throttle: 'throttle' } as const;
+  if (!effect.write) return all;
+  const toCloud = effect.type === 'cloud-call';
+  const late = { lateBySeconds: toCloud ? windowOf(effect) - 5 : 20 };
+  return { ...all, 'crash-after': 'crash-after', late, ...(toCloud && { error: 'error' }) };
+}
+
+/** Goes on from a moment, and makes sure that `arm` found its mark and that the cloud got every write. */
+function playFrom(
+  course: Course,
+  moment: Moment,
+  setting: Setting,
+  arm: (run: Run) => Promise<() => boolean>,
+): Promise<Ending> {
+  return Run.of(course.scenario, { ...setting, from: moment.from }, async (run) => {
+    if (moment.from) run.assumeOpened();
+    const struck = await arm(run);
+    await run.settle();
+    if (!struck()) throw new Error('The run did not meet the effect that it was to disturb.');
+    const ending = await judge(run);
+    // The inventory does not show configuration, scripts or passwords, but the call log shows that they were sent.
+    const taken = [...moment.taken, ...takenBy(run)];
+    const unsent = course.taken.find((action) => !taken.includes(action));
+    if (unsent) throw new Violation('converged', `The cloud never took ${unsent}.`);
+    return ending;
+  });
+}
+
+export function striking(
+  course: Course,
+  index: number,
+  position: number,
+  name: string,
+  mishap: Mishap,
+  switches = {},
+): Case {
+  const { scenario, moments } = course;
+  const moment = moments[index] as Moment;
+  const target = moment.effects[position] as Effect;
+  const what = target.type === 'cloud-call' ? target.label : target.type;
+  return {
+    id: `${scenario.subject.kind}/${scenario.name}/${index}-${target.function}/${position}-${what}/${name}`,
+    fault: name,
+    play: (setting) =>
+      playFrom(course, moment, { ...setting, switches }, async (run) => {
+        const met: Effect[] = [];
+        run.fault = (effect) => (met.push(effect) === position + 1 ? mishap : undefined);
+        if (!moment.from) await run.open();
+        return () => met[position]?.label === target.label;
+      }),
+  };
+}
+
+function doubling(course: Course, moment: Moment, index: number): Case {
+  const { subject, name } = course.scenario;
+  return {
+    id: `${subject.kind}/${name}/${index}-${moment.effects[0]?.function}/twice`,
+    fault: 'twice',
+    play: (setting) =>
+      playFrom(course, moment, setting, async (run) => {
+        let tasks = 0;
+        if (moment.from) run.bed.twice = () => tasks++ === 0;
+        else await Promise.all([run.open(), run.open()]);
+        return () => !moment.from || tasks > 0;
+      }),
+  };
+}
+
+/** Longer than the window of a create and shorter than the life of a client token. */
+export const LONG_LAG_SECONDS = 900;
+
+export async function exhaustiveCases(scenario: Scenario): Promise<Case[]> {
+  const course = await chart(scenario);
+  const hasToken = scenario.subject.kind.startsWith('alicloud');
+  return course.moments.flatMap((moment, index) => [
+    doubling(course, moment, index),
+    ...moment.effects.flatMap((effect, position) => [
+      ...Object.entries(mishapsOf(effect)).map(([name, mishap]) => striking(course, index, position, name, mishap)),
+      ...(hasToken && isCreate(effect)
+        ? [
+            striking(course, index, position, 'lose-reply-unlisted', 'lose-reply', {
+              list_lag_seconds: LONG_LAG_SECONDS,
+            }),
+          ]
+        : []),
+    ]),
+  ]);
+}

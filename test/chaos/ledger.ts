@@ -1,0 +1,109 @@
+import { type Kind, OWNER_TAG } from '../../lambdas/kinds/kind.ts';
+import { shapeOf } from '../../lambdas/spec/shape.ts';
+import type { InventoryItem } from '../../simulators/cloud.ts';
+import type { Manifest } from '../bed/bed.ts';
+import { tidy } from '../conformance/edits.ts';
+
+export type Invariant =
+  | 'one object'
+  | 'node count'
+  | 'no unasked delete'
+  | 'converged'
+  | 'operation ends well'
+  | 'recorded'
+  | 'no lock'
+  | 'at rest'
+  | 'events'
+  | 'no secret'
+  | 'no stray error';
+
+export class Violation extends Error {
+  readonly invariant: Invariant;
+
+  constructor(invariant: Invariant, message: string) {
+    super(message);
+    this.invariant = invariant;
+  }
+}
+
+/** What a run did that Drover is not meant to ride out unaided. No crash, lost reply or throttle is among them. */
+export type Cause = 'cancel' | 'refusal' | 'destroyed' | 'resized' | 'retagged' | 'overdue write' | 'overdue create';
+
+/** Azure's ids are names, so only the tag tells a rebuilt cluster from the one before. */
+export const identityOf = ({ id, tags }: InventoryItem): string => `${id} ${tags[OWNER_TAG]}`;
+
+/** The campaign's own account of what was asked for, against which it holds the simulator's inventory. */
+export class Ledger {
+  manifest: Manifest;
+  state: 'present' | 'asleep' | 'gone' | 'kept' = 'present';
+  readonly causes = new Set<Cause>();
+  /** Objects that a replacement was accepted for. */
+  readonly doomed = new Set<string>();
+  /** Every object so far, as it was last seen. */
+  readonly seen = new Map<string, InventoryItem>();
+  /** Requests so far that may each take one object away. */
+  removals = 0;
+  readonly #kind: Kind;
+  readonly #asked: Record<string, number>[] = [];
+  readonly #meddled = { added: 0, removed: 0 };
+
+  constructor(kind: Kind, manifest: Manifest) {
+    this.#kind = kind;
+    this.manifest = manifest;
+    this.allow(manifest);
+  }
+
+  nodesOf({ spec }: Manifest): Record<string, number> {
+    return this.#kind.declaredNodes(tidy(shapeOf(this.#kind.schema), spec));
+  }
+
+  /** Called before a manifest is sent, since it may be stored though no answer comes. */
+  allow(manifest: Manifest): void {
+    this.#asked.push(this.nodesOf(manifest));
+  }
+
+  resized(by: number): void {
+    this.causes.add('resized');
+    this.#meddled[by > 0 ? 'added' : 'removed'] += Math.abs(by);
+  }
+
+  /** The invariants that hold at every moment. */
+  watch(inventory: InventoryItem[]): void {
+    const excused = this.causes.has('overdue write') || this.causes.has('overdue create');
+    if (inventory.length > 1 && !this.causes.has('overdue create'))
+      throw new Violation('one object', `The cloud holds ${inventory.map(({ id }) => id).join(' and ')}.`);
+    for (const item of inventory) {
+      if (!this.causes.has('overdue write')) this.#watchNodes(item, this.seen.get(identityOf(item)));
+      this.seen.set(identityOf(item), item);
+    }
+    const vanished = this.seen.size - inventory.length;
+    if (vanished > this.removals && !excused)
+      throw new Violation('no unasked delete', `${vanished} objects have gone, and ${this.removals} were to.`);
+  }
+
+  #watchNodes({ nodes }: InventoryItem, before: InventoryItem | undefined): void {
+    for (const [group, count] of Object.entries(nodes)) {
+      const asked = this.#asked.map((each) => each[group] ?? 0);
+      const tooMany = count > Math.max(...asked) + this.#meddled.added;
+      const shrank = count < (before?.nodes[group] ?? 0) && this.removals === 0;
+      if (tooMany || (shrank && count < Math.min(...asked) - this.#meddled.removed))
+        throw new Violation('node count', `${group} has ${count} nodes, and was asked for ${asked.join(', ')}.`);
+    }
+  }
+
+  /** How an object differs from the newest accepted manifest. */
+  differences(item: InventoryItem): string[] {
+    const spec = Object(this.manifest.spec);
+    const wanted = this.nodesOf(this.manifest);
+    const compare = (what: string, found: unknown, declared: unknown) =>
+      found === declared ? [] : [`${what} is ${found}, not ${declared}`];
+    return [
+      ...compare('name', item.name, spec.cluster_name ?? spec.name),
+      ...Object.entries(spec.tags).flatMap(([key, value]) => compare(`tags.${key}`, item.tags[key], value)),
+      ...Object.keys({ ...wanted, ...item.nodes }).flatMap((group) =>
+        compare(`nodes.${group}`, item.nodes[group], wanted[group]),
+      ),
+      ...(this.doomed.has(identityOf(item)) ? ['it was not replaced'] : []),
+    ];
+  }
+}

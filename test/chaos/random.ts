@@ -1,0 +1,107 @@
+import { loadKind } from '../../lambdas/kinds/registry.ts';
+import type { SwitchValue } from '../../simulators/cloud.ts';
+import { SWITCHES } from '../../simulators/switches.ts';
+import type { Effect, Mishap } from '../bed/invocation.ts';
+import { INTERRUPTIONS, REQUESTS } from './acts.ts';
+import type { Case, Tally } from './campaign.ts';
+import { Dice } from './dice.ts';
+import { LONG_LAG_SECONDS } from './exhaustive.ts';
+import { isCreate, Run, windowOf } from './run.ts';
+import { FAMILIES, SCENARIOS, type Scenario } from './scenarios.ts';
+import { judge } from './verdict.ts';
+
+const MISHAPS = ['crash-before', 'crash-after', 'lose-reply', 'throttle', 'error', 'late'] as const;
+/** One fewer than a task's attempts. An outage that outlasts those fails the operation, and is tested on its own. */
+const MOST_AWS_FAULTS = 4;
+const MOST_CLOUD_FAULTS = 6;
+
+function switchesFor(cloud: string, dice: Dice): Record<string, SwitchValue> {
+  const open = Object.entries(SWITCHES).filter(
+    ([name, { unconfirmed }]) => unconfirmed && (name.startsWith(`${cloud}.`) || !name.includes('.')),
+  );
+  const chosen = open.map(([name, each]) => [name, dice.chance(50) ? each.default : dice.pick(each.unconfirmed ?? [])]);
+  return { ...Object.fromEntries(chosen), ...(dice.chance(10) && { list_lag_seconds: LONG_LAG_SECONDS }) };
+}
+
+function injectFaults(run: Run, { subject }: Scenario, dice: Dice, tally: Tally): void {
+  const { simulation } = run.bed;
+  const left = { aws: MOST_AWS_FAULTS, cloud: MOST_CLOUD_FAULTS };
+  const mayBeOverdue = dice.chance(25);
+  const hasToken =
+    subject.kind === 'alicloud_emrv2_cluster' ||
+    (subject.kind === 'alicloud_emr_cluster' && simulation.setting('alicloud.v1_honours_tokens'));
+  // Azure needs no token: a cluster's id is its name.
+  const mayDuplicate = !hasToken && !subject.kind.startsWith('azurerm');
+
+  const cloudWrite = (effect: Effect): [string, Mishap] => {
+    const name = dice.pick(MISHAPS);
+    const lag = isCreate(effect) ? Number(simulation.setting('list_lag_seconds')) : 0;
+    const overdue = mayBeOverdue && dice.chance(60);
+    const seconds = overdue
+      ? windowOf(effect) + dice.between(1, 900)
+      : name === 'late'
+        ? dice.between(1, windowOf(effect) - 1)
+        : 0;
+    if (seconds + lag >= windowOf(effect) && (overdue || name !== 'throttle'))
+      run.ledger.causes.add(isCreate(effect) && mayDuplicate ? 'overdue create' : 'overdue write');
+    return overdue || name === 'late' ? [overdue ? 'overdue' : name, { lateBySeconds: seconds }] : [name, name];
+  };
+  const other = (effect: Effect): [string, Mishap] => {
+    const name = dice.pick(MISHAPS);
+    if (name !== 'late') return [name, name];
+    return effect.write ? [name, { lateBySeconds: dice.between(1, 30) }] : ['lose-reply', 'lose-reply'];
+  };
+
+  run.fault = (effect) => {
+    const side = effect.type === 'cloud-call' ? 'cloud' : 'aws';
+    const changesCloud = side === 'cloud' && effect.write;
+    if (left[side] === 0 || !dice.chance(changesCloud ? 45 : 4)) return undefined;
+    left[side] -= 1;
+    const [name, mishap] = changesCloud ? cloudWrite(effect) : other(effect);
+    tally(`fault: ${name}`);
+    return mishap;
+  };
+  run.bed.twice = () => dice.chance(10) && tally('fault: twice') > 0;
+}
+
+/** Each act comes just before or after one of a task's writes to AWS, or once the operation is over. */
+async function playActs(run: Run, scenario: Scenario, dice: Dice, tally: Tally): Promise<void> {
+  // An edit of an expired manifest is a new resource or a refusal, by a race that the ledger cannot see.
+  const acts = Object.entries({ ...(scenario.name !== 'expiry' && REQUESTS), ...INTERRUPTIONS });
+  let left = dice.pick([0, 1, 1, 2, 2, 3, 4]);
+  let countdown = dice.between(1, 12);
+  let acting = false;
+  const act = async (): Promise<void> => {
+    const [name, perform] = dice.pick(acts);
+    acting = true;
+    run.look();
+    const happened = await perform(run, scenario.subject, dice);
+    run.note(`${name}${happened ? '' : ': not possible'}`);
+    if (happened) tally(`act: ${name}`);
+    left = run.ledger.state === 'kept' ? 0 : left - 1;
+    countdown = dice.between(1, 12);
+    acting = false;
+  };
+  run.bed.meanwhile = () => (left > 0 && !acting && --countdown <= 0 ? act() : undefined);
+  for (await run.settle(); left > 0; await run.settle()) await act();
+}
+
+export function randomCase(seed: string): Case {
+  return {
+    id: `random/${seed}`,
+    async play(setting, tally) {
+      const dice = new Dice(seed);
+      const subject = dice.pick(dice.pick(FAMILIES));
+      const scenario = dice.pick(SCENARIOS.filter((each) => each.subject === subject));
+      const switches = switchesFor((await loadKind(subject.kind)).cloud.name, dice);
+      for (const [name, value] of Object.entries(switches)) tally(`switch: ${name}=${value}`);
+      setting.trace?.(`${subject.kind} ${scenario.name} ${JSON.stringify(switches)}`);
+      return Run.of(scenario, { ...setting, seed, switches }, async (run) => {
+        injectFaults(run, scenario, dice, tally);
+        await run.open();
+        await playActs(run, scenario, dice, tally);
+        return judge(run);
+      });
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { ApiError, type ResourceView } from '../../client/index.ts';
+import type { Bed, Manifest } from '../bed/bed.ts';
+import { type Ledger, Violation } from './ledger.ts';
+import { NAME } from './scenarios.ts';
+
+const MOST_ATTEMPTS = 12;
+
+/** Calls the API as a careful person does: again until the answer is definite. What is accepted goes in the ledger. */
+export class User {
+  readonly #bed: Bed;
+  readonly #ledger: Ledger;
+  /** Whether the resource is to sleep, by its schedule and by a request, which goes when the record does. */
+  readonly asleep: { scheduled: boolean; asked?: { uid: string; value: boolean } } = { scheduled: false };
+  /** Why the last request was refused. */
+  refusal: ApiError | undefined;
+
+  constructor(bed: Bed, ledger: Ledger) {
+    this.#bed = bed;
+    this.#ledger = ledger;
+  }
+
+  async put(manifest: Manifest, replace = false): Promise<boolean> {
+    const ledger = this.#ledger;
+    const standing = [...ledger.seen.keys()];
+    const replaces = replace && JSON.stringify(manifest) !== JSON.stringify(ledger.manifest);
+    ledger.allow(manifest);
+    if (replace) ledger.removals += 1;
+    const reply = await this.#ask(() => this.#bed.api.putResource(NAME, manifest, { replace }));
+    if (!reply) return false;
+    ledger.manifest = manifest;
+    if (replaces) for (const identity of standing) ledger.doomed.add(identity);
+    this.#wants(reply.resource);
+    return true;
+  }
+
+  async adopt(manifest: Manifest): Promise<boolean> {
+    return (await this.#ask(() => this.#bed.api.importResource(NAME, manifest))) !== undefined;
+  }
+
+  async remove(keep = false): Promise<boolean> {
+    if (!keep) this.#ledger.removals += 1;
+    const reply = await this.#ask(() => this.#bed.api.deleteResource(NAME, { keep }));
+    if (reply) this.#ledger.state = keep ? 'kept' : 'gone';
+    return reply !== undefined;
+  }
+
+  async override(route: 'sleep' | 'wake'): Promise<boolean> {
+    if (route === 'sleep') this.#ledger.removals += 1;
+    const reply = await this.#ask(() => this.#bed.api[route](NAME));
+    if (!reply) return false;
+    this.asleep.asked = { uid: reply.resource.uid, value: route === 'sleep' };
+    this.#wants(reply.resource);
+    return true;
+  }
+
+  async cancel(): Promise<boolean> {
+    const id = (await this.read())?.status.operation;
+    if (!id) return false;
+    this.#ledger.causes.add('cancel');
+    return (await this.#ask(() => this.#bed.api.cancel(NAME, id))) !== undefined;
+  }
+
+  read(): Promise<ResourceView | undefined> {
+    return this.#ask(() => this.#bed.api.getResource(NAME));
+  }
+
+  #wants({ uid }: ResourceView): void {
+    const { asked, scheduled } = this.asleep;
+    this.#ledger.state = (asked?.uid === uid ? asked.value : scheduled) ? 'asleep' : 'present';
+  }
+
+  /** Undefined if it is refused. */
+  async #ask<Reply>(request: () => Promise<Reply>): Promise<Reply | undefined> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await request();
+      } catch (error) {
+        if (error instanceof ApiError && error.status < 500) {
+          this.refusal = error;
+          return undefined;
+        }
+        // A 500 is in order only where the function was killed, and then no answer comes at all.
+        const expected =
+          error instanceof ApiError ? error.status !== 500 : String(error).includes('The runtime exited.');
+        if (!expected || attempt === MOST_ATTEMPTS) throw new Violation('no stray error', `The API: ${error}`);
+      }
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import type { OperationView, ResourceView } from '../../client/index.ts';
+import { OWNER_TAG } from '../../lambdas/kinds/kind.ts';
+import type { InventoryItem } from '../../simulators/cloud.ts';
+import { DAY, HOUR } from '../bed/bed.ts';
+import { excuseFor } from './excuses.ts';
+import { type Cause, identityOf, Violation } from './ledger.ts';
+import type { Run } from './run.ts';
+import { NAME } from './scenarios.ts';
+
+/** How a run ended: by itself, or with a report that a person then acted on. */
+export type Ending = 'converged' | `reported: ${Cause}`;
+
+const MOST_ROUNDS = 12;
+
+/** Sweeps until a sweep starts nothing. */
+async function comeToRest(run: Run): Promise<void> {
+  const { bed } = run;
+  await run.settle();
+  await run.advance(Math.max(0, run.calmAt - bed.clock.now) / 1000 + 1);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const started = bed.machines.all.length;
+    await run.sweep();
+    await run.settle();
+    const [record] = bed.records;
+    const waits =
+      record?.intent ||
+      record?.observed?.health.state === 'busy' ||
+      record?.mends.some(({ notBefore }) => notBefore > bed.clock.now);
+    if (bed.machines.all.length === started && !waits) return;
+    await run.advance(HOUR);
+  }
+  throw new Violation('at rest', `${MOST_ROUNDS} sweeps in a row found work.`);
+}
+
+async function historyOf({ bed, start }: Run): Promise<OperationView[]> {
+  const page = await bed.api.listOperations(NAME, { limit: 100 }).catch(() => undefined);
+  return (page?.items ?? []).filter(({ started_at }) => Date.parse(started_at) >= start.saved.now);
+}
+
+function judgeHistory(run: Run, history: OperationView[]): void {
+  for (const { id, type, cause, status, error } of history) {
+    run.note(`${type} (${cause}) ${status} ${error?.message ?? ''}`);
+    const tookOver = status === 'cancelled' && /which took over/.test(error?.message ?? '');
+    if (status !== 'succeeded' && !tookOver && !excuseFor(error?.message, run.ledger.causes))
+      throw new Violation('operation ends well', `The ${type} ${status}: ${error?.message}`);
+    if (!run.bed.events.some(({ type, detail }) => detail.operation?.id === id && type.toLowerCase().endsWith(status)))
+      throw new Violation('events', `No event says that the ${type} ${status}.`);
+  }
+}
+
+const duplicatesIn = (resource: ResourceView | undefined): unknown[] =>
+  resource?.status.drift.flatMap(({ path, found }) => (path === '(duplicates)' ? found : [])) ?? [];
+
+/** Whatever is billed is the resource's object, a duplicate that it reports, or was kept on purpose. */
+function judgeRecords(run: Run, resource: ResourceView | undefined, history: OperationView[]): void {
+  const kept = run.ledger.state === 'kept' ? history.flatMap(({ kept = [] }) => kept) : [];
+  const named = [resource?.status.external_id, ...duplicatesIn(resource), ...kept];
+  const isNamed = ({ id, tags }: InventoryItem) =>
+    named.includes(id) || named.includes(`any object tagged ${OWNER_TAG}=${tags[OWNER_TAG]}`);
+  const orphan = run.look().find((item) => !isNamed(item));
+  if (orphan) throw new Violation('recorded', `${orphan.id} is billed, and nothing names it.`);
+}
+
+/** How the cloud and the resource fall short of the newest accepted request. */
+function shortfalls(run: Run, resource: ResourceView | undefined): string[] {
+  const { ledger } = run;
+  const inventory = run.look();
+  const phase = { present: 'ready', asleep: 'asleep', gone: undefined, kept: undefined }[ledger.state];
+  const objects = { present: 1, asleep: 0, gone: 0, kept: inventory.length }[ledger.state];
+  return [
+    ...(inventory.length === objects ? [] : [`the cloud holds ${inventory.length} objects, not ${objects}`]),
+    ...(ledger.state === 'present' && inventory.length === 1
+      ? inventory.flatMap((item) => ledger.differences(item))
+      : []),
+    ...(resource?.status.phase === phase ? [] : [`the phase is ${resource?.status.phase}, not ${phase}`]),
+  ];
+}
+
+/** Does what the report asks of a person. After that, nothing is excused. */
+async function actOnReport(run: Run, resource: ResourceView): Promise<void> {
+  const { ledger, user, bed } = run;
+  run.note(`acting on: ${resource.status.message}`);
+  for (const id of duplicatesIn(resource)) bed.simulation.holderOf(String(id))?.remove(String(id));
+  const accepted =
+    ledger.state === 'gone' ? await user.remove() : await user.put(ledger.manifest, ledger.doomed.size > 0);
+  if (!accepted) throw new Violation('converged', `Asking again was refused: ${user.refusal?.message}`);
+  await comeToRest(run);
+  const after = await user.read();
+  const left = shortfalls(run, after);
+  if (left.length > 0)
+    throw new Violation('converged', `After asking again, ${left.join('; ')}. ${after?.status.message}`);
+}
+
+async function judgeRest(run: Run): Promise<void> {
+  const { bed, ledger } = run;
+  const state = () => JSON.stringify([bed.writes.length, bed.machines.all.length, run.look().map(identityOf)]);
+  const before = state();
+  // Past the day for which a tombstone keeps looking.
+  await run.advance(DAY + 2 * HOUR);
+  await run.sweep();
+  await run.settle();
+  if (state() !== before) throw new Violation('at rest', `A check a day later did something: ${bed.writes.at(-1)}`);
+  const claims = bed.table.items.filter(({ pk }) => pk.startsWith('claim#')).length;
+  if (claims !== (ledger.state === 'present' ? 1 : 0)) throw new Violation('no lock', `${claims} claims are left.`);
+}
+
+/** Stops the faults, and holds the run to every invariant. */
+export async function judge(run: Run): Promise<Ending> {
+  const { bed, ledger, user } = run;
+  run.fault = () => undefined;
+  bed.twice = () => false;
+  bed.meanwhile = () => undefined;
+  await comeToRest(run);
+  const [resource, history] = [await user.read(), await historyOf(run)];
+  judgeHistory(run, history);
+  judgeRecords(run, resource, history);
+
+  let ending: Ending = 'converged';
+  const missing = shortfalls(run, resource);
+  if (missing.length > 0) {
+    const reports = resource?.status.phase === 'failed' || resource?.status.phase === 'drifted';
+    const excuse = reports && excuseFor(resource.status.message, ledger.causes);
+    if (!excuse) throw new Violation('converged', `${missing.join('; ')}. It says: ${resource?.status.message}`);
+    ending = `reported: ${excuse}`;
+    await actOnReport(run, resource);
+  }
+  await judgeRest(run);
+  const leak = run.leak();
+  if (leak) throw new Violation('no secret', leak);
+  return ending;
+}
