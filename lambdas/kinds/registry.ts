@@ -12,8 +12,12 @@ export const KIND_NAMES: readonly string[] = [...LOADERS.keys()];
 
 export const RETIRED_KINDS: Record<string, string> = Object.assign({}, ...FAMILIES.map(({ retired }) => retired));
 
+const loaded = new Map<string, Kind>();
+
 export async function loadKind(name: string): Promise<Kind> {
   const load = LOADERS.get(name);
   if (!load) throw new Error(`There is no kind called ${name}.`);
-  return load();
+  const kind = loaded.get(name) ?? (await load());
+  loaded.set(name, kind);
+  return kind;
 }

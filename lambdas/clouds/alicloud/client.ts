@@ -20,6 +20,8 @@ const AGENTS = { plain: new Agent(KEEP_ALIVE), secure: new SecureAgent(KEEP_ALIV
 /** Where a call that concerns no resource goes, if the account names no region. */
 const HOME_REGION = 'cn-hangzhou';
 
+const anyReply = z.looseObject({ RequestId: z.string() });
+
 export function isWrite(action: string): boolean {
   return !/^(Get|List|Describe)/.test(action);
 }
@@ -49,7 +51,7 @@ export class AlicloudClient {
     if (response.statusCode !== 200) throw unknown(`Http${response.statusCode}`, 'the reply gave no reason');
     // The round trip turns the SDK's big numbers into text.
     const plain: unknown = JSON.parse(JSON.stringify(body), (_key, value) => value ?? undefined);
-    const parsed = z.looseObject({ RequestId: z.string() }).safeParse(plain);
+    const parsed = anyReply.safeParse(plain);
     const { data, error } = parsed.success ? reply.safeParse(plain) : parsed;
     if (error) throw unknown('UnexpectedReply', `the reply has no valid ${error.issues[0]?.path.join('.') || 'body'}`);
     return data;

@@ -9,14 +9,16 @@ const credential = z.strictObject({
   security_token: z.string().trim().optional(),
 });
 
+let sdk: typeof import('@alicloud/pop-core/lib/rpc.js') | undefined;
+
 export const ALICLOUD: Cloud<AlicloudClient, Credential> = {
   name: 'alicloud',
   credential,
 
   async connect(connection) {
     // The package's root would bring its REST client too, at three times the size.
-    const { default: RpcClient } = await import('@alicloud/pop-core/lib/rpc.js');
-    return new AlicloudClient(RpcClient, connection);
+    sdk ??= await import('@alicloud/pop-core/lib/rpc.js');
+    return new AlicloudClient(sdk.default, connection);
   },
 
   async probe(client) {

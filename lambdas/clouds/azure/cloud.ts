@@ -11,14 +11,16 @@ const credential = z.strictObject({
 
 export type AzureCredential = z.infer<typeof credential>;
 
+let sdk: typeof import('./client.ts') | undefined;
+
 export const AZURE: Cloud<AzureClient, AzureCredential> = {
   name: 'azure',
   credential,
   async connect(connection) {
-    const { AzureClient } = await import('./client.ts');
-    return new AzureClient(connection);
+    sdk ??= await import('./client.ts');
+    return new sdk.AzureClient(connection);
   },
   async probe(client) {
-    await client.read('Clusters_List', (sdk, options) => sdk.clusters.list(options).next());
+    await client.read('Clusters_List', ({ clusters }, options) => clusters.list(options).next());
   },
 };

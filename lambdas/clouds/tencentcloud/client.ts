@@ -42,8 +42,11 @@ function agentFor({ protocol }: URL, ca: string | undefined): http.Agent {
   return agent;
 }
 
+let sdk: typeof import('./sdk.ts') | undefined;
+
 async function connect(connection: Connection<Credential>): Promise<TencentClient> {
-  const { CommonClient } = await import('./sdk.ts');
+  sdk ??= await import('./sdk.ts');
+  const { CommonClient } = sdk;
   const { account, writable, region = PROBE_REGION } = connection;
   const { secret_id: secretId, secret_key: secretKey, token } = connection.credential;
 
