@@ -8,7 +8,7 @@ import type { Subject } from '../conformance/subject.ts';
 import type { Case } from './campaign.ts';
 import { chart, striking } from './exhaustive.ts';
 import { holdsCanary } from './leaks.ts';
-import { BED, NAME, once, type Scenario } from './scenarios.ts';
+import { BED, NAME, once, type Scenario, TIMEOUTS } from './scenarios.ts';
 
 /** Each character that a query string, a form or JSON spells in its own way. */
 const AWKWARD = 'Canary-7 "a/b"+c&d=é*~\\';
@@ -39,7 +39,7 @@ async function manifestsOf(subject: Subject): Promise<[string, Manifest][]> {
     if (patterns.filter((pattern) => missing.delete(pattern)).length === 0) continue;
     const literals = patterns.flatMap(places).filter((path) => typeof valueAt(shape, spec, path) === 'string');
     const edits = literals.map((path) => [formatPath(path), { secret: `field-${path.at(-1)?.replaceAll('_', '-')}` }]);
-    manifests.push([name, await edited({ ...manifest, name: NAME }, Object.fromEntries(edits))]);
+    manifests.push([name, await edited({ ...manifest, name: NAME, timeouts: TIMEOUTS }, Object.fromEntries(edits))]);
   }
   if (missing.size > 0) throw new Error(`No base of ${subject.kind} has ${[...missing].join(', ')}.`);
   return manifests;

@@ -15,6 +15,9 @@ export const NAME = 'subject';
 /** Long waits spare polls. A run shortens them while a write's outcome is in doubt. */
 export const BED: BedOptions = { direct: true, shortestWait: 400, sweepSeconds: 0 };
 
+/** The time that those waits waste must not fail an operation. */
+export const TIMEOUTS = { create: '12h', update: '12h', delete: '12h' };
+
 /** What sets a scenario going. With `due`, it is a check that finds the time has come for that state. */
 export type Opening =
   | { put: Manifest; replace?: boolean }
@@ -64,7 +67,7 @@ export function scenariosOf(subject: Subject): Scenario[] {
     name,
     start: once(async () => {
       const bed = await Bed.open(BED);
-      const manifest = { ...(await prepare(bed, subject)), ...settings };
+      const manifest = { ...(await prepare(bed, subject)), timeouts: TIMEOUTS, ...settings };
       if (name !== 'create') await bed.apply(manifest);
       const opening = await open(bed, manifest);
       await bed.advance(1);

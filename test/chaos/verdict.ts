@@ -16,7 +16,8 @@ const MOST_ROUNDS = 12;
 async function comeToRest(run: Run): Promise<void> {
   const { bed } = run;
   await run.settle();
-  await run.advance(Math.max(0, run.calmAt - bed.clock.now) / 1000 + 1);
+  // The cloud needs time too, to finish what landed last.
+  await run.advance(Math.max(0, run.calmAt - bed.clock.now) / 1000 + HOUR / 2);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const started = bed.machines.all.length;
     await run.sweep();
