@@ -52,7 +52,8 @@ export class AlicloudClient {
     // The round trip turns the SDK's big numbers into text.
     const plain: unknown = JSON.parse(JSON.stringify(body), (_key, value) => value ?? undefined);
     const parsed = anyReply.safeParse(plain);
-    const { data, error } = parsed.success ? reply.safeParse(plain) : parsed;
+    // Most reply schemas are built for one call, so compiling one costs more than it saves.
+    const { data, error } = parsed.success ? reply.safeParse(plain, { jitless: true }) : parsed;
     if (error) throw unknown('UnexpectedReply', `the reply has no valid ${error.issues[0]?.path.join('.') || 'body'}`);
     return data;
   }
