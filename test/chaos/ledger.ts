@@ -99,7 +99,7 @@ export class Ledger {
       found === declared ? [] : [`${what} is ${found}, not ${declared}`];
     return [
       ...compare('name', item.name, spec.cluster_name ?? spec.name),
-      ...Object.entries(spec.tags).flatMap(([key, value]) => compare(`tags.${key}`, item.tags[key], value)),
+      ...Object.entries(spec.tags ?? {}).flatMap(([key, value]) => compare(`tags.${key}`, item.tags[key], value)),
       ...Object.keys({ ...wanted, ...item.nodes }).flatMap((group) =>
         compare(`nodes.${group}`, item.nodes[group], wanted[group]),
       ),
