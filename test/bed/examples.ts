@@ -18,7 +18,7 @@ export const lake = async (edits: Edits = {}, settings: object = {}): Promise<Ma
   ...settings,
 });
 
-export async function storeSparkSecrets(bed: Bed): Promise<void> {
+export async function storeSparkSecrets(bed: Pick<Bed, 'api'>): Promise<void> {
   for (const name of ['gateway-password', 'ssh-password', 'storage-key']) {
     await bed.api.putSecret(`hdinsight-${name}`, `Canary-1 ${name}`);
   }
