@@ -97,7 +97,7 @@ export function configurationOf({ resource, kind, spec: declared, formerNames }:
   };
 
   const spec = withDemandedSecrets(kind, declared);
-  const ignored = ignoredChanges(shape, dialect, spec, resource.policy.ignore, formerNames);
+  const ignored = ignoredChanges(shape, dialect, spec, resource, formerNames);
   const body = {
     ...asBlock(argumentOf({ dialect, formerNames, variableFor }, shape, spec, [])),
     timeouts: timeoutsOf(resource, dialect),

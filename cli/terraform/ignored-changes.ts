@@ -1,3 +1,4 @@
+import type { ResourceView } from '../../client/index.ts';
 import {
   asBlock,
   asList,
@@ -9,8 +10,14 @@ import {
   parsePath,
 } from '../../lambdas/spec/paths.ts';
 import type { Shape } from '../../lambdas/spec/shape.ts';
-import { type Dialect, listed } from './dialects/dialect.ts';
+import { type Dialect, entryFor, listed } from './dialects/dialect.ts';
 import { subscript } from './syntax.ts';
+
+function isUnread(dialect: Dialect, path: Path, value: unknown): boolean {
+  const defaults = entryFor(dialect.unreadAtDefaults, path);
+  if (!defaults) return listed(dialect.unread, path);
+  return Object.entries(asBlock(value)).every(([name, member]) => member === defaults[name]);
+}
 
 /** The fields that the provider cannot read or would clear, and the numbers that an autoscaler owns. */
 function notForTerraform(shape: Shape, dialect: Dialect, value: unknown, path: Path): Path[] {
@@ -24,9 +31,21 @@ function notForTerraform(shape: Shape, dialect: Dialect, value: unknown, path: P
   return Object.entries(shape.fields).flatMap(([name, field]) => {
     const at = [...path, name];
     if (block[name] === undefined) return listed(dialect.chosenByCloud, at) ? [at] : [];
-    const isIgnored = listed(dialect.unread, at) || field.rule.autoscaled?.when(block);
+    const isIgnored = isUnread(dialect, at, block[name]) || field.rule.autoscaled?.when(block);
     return isIgnored ? [at] : notForTerraform(field, dialect, block[name], at);
   });
+}
+
+/** Tags and labels that someone else put on the object. Drover leaves them, and Terraform would remove them. */
+function undeclaredKeys(shape: Shape, declared: Block, observed: Block): Path[] {
+  if (shape.type !== 'block') return [];
+  return Object.entries(shape.fields)
+    .filter(([, field]) => field.type === 'map')
+    .flatMap(([name]) =>
+      Object.keys(asBlock(observed[name]))
+        .filter((key) => !Object.hasOwn(asBlock(declared[name]), key))
+        .map((key) => [name, key]),
+    );
 }
 
 /** `roles.worker_node.vm_size` is `roles[0].worker_node[0].vm_size`. It ends early at a set, which has no indices. */
@@ -58,10 +77,14 @@ export function ignoredChanges(
   shape: Shape,
   dialect: Dialect,
   spec: Block,
-  policyIgnore: string[],
+  { policy, observed }: ResourceView,
   formerNames: boolean,
 ): string[] {
-  const byPolicy = policyIgnore.map(parsePath).filter((path) => path !== undefined);
-  const paths = [...notForTerraform(shape, dialect, spec, []), ...byPolicy];
+  const byPolicy = policy.ignore.map(parsePath).filter((path) => path !== undefined);
+  const paths = [
+    ...notForTerraform(shape, dialect, spec, []),
+    ...byPolicy,
+    ...undeclaredKeys(shape, spec, asBlock(observed)),
+  ];
   return [...new Set(paths.flatMap((path) => traversal(shape, dialect, spec, path, formerNames) ?? []))];
 }

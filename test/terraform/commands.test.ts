@@ -93,6 +93,19 @@ describe('export', () => {
     );
   });
 
+  it("keeps Terraform from removing someone else's tag", async () => {
+    const { exported, meddle, drover } = await openWith(LAKE);
+    meddle({ tags: { 'cost centre': '7' } });
+    await drover(['reconcile', 'analytics']);
+    const ignored = (await exported('analytics')).body.lifecycle.ignore_changes;
+    expect(ignored.filter((path) => path.startsWith('tags'))).toEqual(['tags["cost centre"]']);
+  });
+
+  it.each([false, true])('ignores a block only while Azure may leave it out (encrypted: %s)', async (encrypted) => {
+    const { exported } = await openWith(`${SPARK}  disk_encryption: { encryption_at_host_enabled: ${encrypted} }\n`);
+    expect((await exported('spark-etl')).body.lifecycle.ignore_changes.includes('disk_encryption')).toBe(!encrypted);
+  });
+
   it('warns when the object differs from its spec', async () => {
     const { exported, meddle, drover } = await openWith(`${LAKE}policy: { drift: report }\n`);
     meddle({ nodes: { task: 5 } });

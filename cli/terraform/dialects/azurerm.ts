@@ -25,7 +25,13 @@ export const HDINSIGHT: Dialect = {
     'roles.*.script_actions',
     'roles.edge_node',
     'security_profile.domain_user_password',
+    'metastores.*.password',
   ],
+  unreadAtDefaults: {
+    network: { connection_direction: 'Inbound', private_link_enabled: false },
+    compute_isolation: { compute_isolation_enabled: false },
+    disk_encryption: { encryption_at_host_enabled: false },
+  },
   unsettable: ['roles.kafka_management_node.username'],
   strictSpelling: { 'roles.*.vm_size': providerSize },
   timeouts: ['create', 'update', 'delete'],

@@ -27,6 +27,8 @@ export interface Dialect {
 
   /** What the provider does not read at an import, and would then rebuild or rewrite the object to set. */
   unread?: Patterns;
+  /** Blocks that are likewise unread while they hold only these values, since the cloud may then leave them out. */
+  unreadAtDefaults?: ByPattern<Block>;
   /** What the provider reads though it was never set, and would then rebuild the object to clear. */
   chosenByCloud?: Patterns;
   /** What the provider refuses to be told. */
