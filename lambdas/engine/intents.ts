@@ -1,3 +1,4 @@
+import { CloudError } from '../clouds/cloud.ts';
 import { FUNCTION_TIMEOUT_SECONDS } from '../contract/deployment.ts';
 import type { FailureView } from '../contract/views.ts';
 import type { Kind, PollContext, Progress, Target } from '../kinds/kind.ts';
@@ -22,6 +23,7 @@ export interface Inspection {
 /** How long an accepted write that must not be repeated may stay without a trace. */
 const PATIENCE_SECONDS = 3600;
 const MOST_REMEMBERED = 200;
+const VANISHED: Progress = { state: 'failed', reason: 'The object no longer exists.' };
 
 export function windowOf(kind: Kind, { step, role }: Write): number {
   return stepNamed(kind, step).settleSeconds ?? (role === 'create' ? 300 : 120);
@@ -34,12 +36,23 @@ export function quietSince({ outcome, at }: Intent): number {
 
 async function byValues({ shows, observe }: PollContext<unknown, unknown, unknown>): Promise<Progress> {
   const health = (await observe())?.health;
-  if (!health) return { state: 'failed', reason: 'The object no longer exists.' };
+  if (!health) return VANISHED;
   if (await shows()) return { state: 'done' };
   if (health.state === 'ready') return { state: 'absent' };
   return health.state === 'busy'
     ? { state: 'pending', note: health.reason }
     : { state: 'failed', reason: health.reason };
+}
+
+/** A cloud may forget an object's operations along with the object, and then refuses every question about them. */
+async function unlessVanished(
+  error: unknown,
+  { role }: Intent,
+  observe: () => Promise<Sight | undefined>,
+): Promise<Progress> {
+  const refused = error instanceof CloudError && error.failure.class === 'refused';
+  if (!refused || role === 'create' || (await observe())) throw error;
+  return role === 'delete' ? { state: 'done' } : VANISHED;
 }
 
 function judgeAbsence(services: Services, kind: Kind, intent: Intent, readAt: number): Standing {
@@ -84,11 +97,13 @@ export async function inspectIntent(
       .every(({ read }) => !read && receipt !== undefined);
   };
   const step = stepNamed(site.kind, intent.step);
-  const progress = await site.call((client) => {
-    const context = { client, target, receipt, sentAt: intent.at, applied: intent.applied, observe, shows };
-    reading = undefined;
-    return step.poll ? step.poll(context, intent.input) : byValues(context);
-  });
+  const progress = await site
+    .call((client) => {
+      const context = { client, target, receipt, sentAt: intent.at, applied: intent.applied, observe, shows };
+      reading = undefined;
+      return step.poll ? step.poll(context, intent.input) : byValues(context);
+    })
+    .catch((error: unknown) => unlessVanished(error, intent, observe));
   const standing =
     progress.state === 'absent' ? judgeAbsence(services, site.kind, intent, readAt) : await scrubbed(site, progress);
   return { standing, target, sight: await reading?.catch(() => undefined) };

@@ -99,7 +99,13 @@ export function reviseOperation(services: Services, resource: Locked, mandate: M
   const { lock } = resource;
   const { deadline } = lock;
   interrupt(lock);
-  Object.assign(lock, mandate, { asOf: services.now(), revisedAt: lock.step, verdict: undefined, done: [] });
+  Object.assign(lock, mandate, {
+    asOf: services.now(),
+    revisedAt: lock.step,
+    refusal: undefined,
+    verdict: undefined,
+    done: [],
+  });
   restartDeadline(services, lock);
   lock.deadline = Math.max(lock.deadline, deadline);
   lock.operation.generation = resource.generation;

@@ -102,6 +102,8 @@ export interface Lock extends Mandate {
   current?: string;
   done: { fingerprint: string; at: number }[];
   planned?: Planned;
+  /** The cloud refused a write. That fails the operation, unless the next read finds the object gone. */
+  refusal?: FailureView;
   verdict?: Verdict;
   cancelledBy?: string;
 }

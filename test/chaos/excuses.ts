@@ -6,7 +6,7 @@ const UNDONE = /the change did not last/;
 
 /** What Drover may report in place of converging, by what the run did. docs/fault-campaign.md has the same table. */
 const EXCUSES: Record<Cause, RegExp[]> = {
-  cancel: [/^Cancelled by /],
+  cancel: [/^Cancelled by /, /Only a replacement can change it/],
   refusal: [/\w+ failed with (InvalidParameter|BadRequest)/],
   destroyed: [GONE],
   resized: [SURPLUS, UNDONE, /got \d+ of \d+ new nodes/],

@@ -113,6 +113,13 @@ async function changing(
   return { action, stages: ['update'], plans: [plan], refusals, warnings, desired, assessment, sight, judged };
 }
 
+/** A create in doubt is sent again as it was, so a spec that it cannot be changed into needs a replacement. */
+async function replacingUnfinished(survey: Survey): Promise<Course | undefined> {
+  const { incarnation } = survey.resource;
+  const course = incarnation?.requested && (await changing(survey, incarnation, undefined, true));
+  return course?.action === 'replace' ? course : undefined;
+}
+
 export async function chart(services: Services, site: Site, resource: Resource, live: boolean): Promise<Course> {
   const { incarnation, intent } = resource;
   const aim = aimOf(resource, services.now());
@@ -125,7 +132,7 @@ export async function chart(services: Services, site: Site, resource: Resource, 
 
   let course: Course = { action: 'none', stages: ['delete'], plans: [], refusals: [], warnings: [], desired };
   if (!absent) course = await changing(survey, incarnation, sight, aim.present);
-  else if (aim.present) course = await building(survey);
+  else if (aim.present) course = (await replacingUnfinished(survey)) ?? (await building(survey));
   if (absent && incarnation?.externalId && !incarnation.deleting)
     course.warnings.push(`${incarnation.externalId} no longer exists.`);
   course.refusals.push(

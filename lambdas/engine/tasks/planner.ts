@@ -85,7 +85,10 @@ export class Planner {
       run.change((resource) => recordDrift(services, resource, [vanished(undefined)]));
       return run.fail(`The object of ${name} no longer exists. Apply the manifest to build it again.`);
     }
-    run.change((resource) => retire(services, resource));
+    run.change((resource) => {
+      retire(services, resource);
+      resource.lock.refusal = undefined;
+    });
     if (lock.goal === 'delete') return run.conclude({ status: 'succeeded', removes: true });
     return this.#wantsObject ? this.#build() : this.#arrive([], true);
   }
@@ -123,6 +126,7 @@ export class Planner {
     const { health } = sight;
     const consented = lock.consent === incarnation.id;
     if (health.state === 'ended' && (consented || !this.#wantsObject)) return this.#withoutObject();
+    if (lock.refusal && health.state !== 'ended') return run.conclude({ status: 'failed', error: lock.refusal });
     if (lock.goal === 'delete') return this.#tearDown(desired, incarnation, sight);
     if (health.state === 'busy' && this.#wantsObject) {
       return lock.goal === 'adopt' ? this.#arrive([], true) : this.#wait(health.reason);

@@ -88,8 +88,10 @@ function recordOutcome(services: Services, resource: Resource, id: string, resul
   }
   const final = failure.failure.class === 'refused' || failure.failure.class === 'auth';
   recordRejection(services, resource, final);
-  if (lock && final && isCurrent(resource, intent)) lock.verdict = { status: 'failed', error: failureOf(failure) };
-  else if (lock) lock.operation.message = clip(failure.message);
+  if (!lock) return;
+  if (!final || !isCurrent(resource, intent)) lock.operation.message = clip(failure.message);
+  else if (failure.failure.class === 'refused' && intent.role !== 'create') lock.refusal = failureOf(failure);
+  else lock.verdict = { status: 'failed', error: failureOf(failure) };
 }
 
 export const send: Task = task('send', async (run, turn) => {
@@ -126,5 +128,5 @@ export const send: Task = task('send', async (run, turn) => {
   const seconds = rejected
     ? retrySeconds(services, run.lock.setbacks, failure.retryAfterSeconds)
     : pollSeconds(services, site.kind, intent, run.lock);
-  return nextTurn(turn, stored?.value, seconds);
+  return nextTurn(turn, stored?.value, stored?.value.lock?.refusal ? 0 : seconds);
 });

@@ -1,0 +1,57 @@
+import { describe, expect, it } from 'vitest';
+import { Bed, MINUTE } from '../bed/bed.ts';
+import { LAKE, lake, POOL, running, SPARK, TASK_NODES, viewsOf } from '../bed/examples.ts';
+import { edited } from '../conformance/edits.ts';
+
+/** Destroys the object between the plan's read and the write. */
+function destroyBeforeSending(bed: Bed): void {
+  bed.meanwhile = (effect) => {
+    if (effect.function !== 'send') return undefined;
+    for (const { id } of bed.simulation.inventory()) bed.simulation.holderOf(id)?.remove(id);
+    return undefined;
+  };
+}
+
+describe.each([LAKE, SPARK, POOL])('a $kind that is destroyed just before a write', (manifest) => {
+  it('fails an update by saying that it is gone', async () => {
+    const { bed } = await running(manifest);
+    bed.simulation.switches.set('alicloud.keeps_deleted_clusters', false);
+    destroyBeforeSending(bed);
+    const operation = await bed.finished(
+      bed.api.putResource(manifest.name, await edited(manifest, { 'tags.team': 'new' })),
+    );
+    expect(operation?.error?.message).toMatch(/no longer exists/);
+  });
+
+  it('counts as deleted', async () => {
+    const { bed } = await running(manifest);
+    destroyBeforeSending(bed);
+    expect(await bed.finished(bed.api.deleteResource(manifest.name))).toMatchObject({ status: 'succeeded' });
+  });
+});
+
+it('closes an open step when the cloud has forgotten the cluster and its operations', async () => {
+  const { bed, destroy } = await running();
+  bed.simulation.switches.set('alicloud.keeps_deleted_clusters', false);
+  await bed.api.putResource(LAKE.name, await lake({ [TASK_NODES]: 1 }));
+  await bed.until(() => bed.writes.includes('DecreaseNodes'));
+  await destroy();
+  await bed.advance(10 * MINUTE);
+  expect((await viewsOf(bed).history())[0]?.error?.message).toMatch(/no longer exists/);
+  expect(bed.records[0]?.intent).toBeUndefined();
+});
+
+it('asks for consent to replace a create that is still in doubt, and keeps that consent', async () => {
+  const bed = await Bed.open();
+  bed.mishap = ({ label }) => (label === 'RunCluster' ? 'error' : undefined);
+  await bed.api.putResource(LAKE.name, LAKE);
+  await bed.until(() => bed.records[0]?.incarnation?.doubted === true && !bed.records[0].intent);
+  await bed.api.holdAll('Keeps the create from being sent again.');
+  bed.mishap = () => undefined;
+  const newer = await lake({ release_version: 'EMR-5.18.0' });
+  await expect(bed.api.putResource(LAKE.name, newer)).rejects.toMatchObject({ status: 409 });
+  const accepted = await bed.api.putResource(LAKE.name, newer, { replace: true });
+  await bed.api.releaseAll();
+  expect(await bed.finished(Promise.resolve(accepted))).toMatchObject({ status: 'succeeded' });
+  expect(bed.simulation.inventory()).toHaveLength(1);
+});
