@@ -21,9 +21,10 @@ export function queueOf(QueueUrl: string): Services['enqueue'] {
   return async (messages) => {
     const sendBatch = async (batch: typeof messages): Promise<void> => {
       const { client, SendMessageBatchCommand } = await sqs();
-      const Entries = batch.map(({ group, request }, index) => ({
+      const Entries = batch.map(({ group, request, delaySeconds }, index) => ({
         Id: String(index),
         MessageGroupId: group,
+        DelaySeconds: delaySeconds,
         MessageBody: JSON.stringify(request),
       }));
       const { Failed = [] } = await client.send(new SendMessageBatchCommand({ QueueUrl, Entries }));

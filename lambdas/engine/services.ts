@@ -37,7 +37,7 @@ export interface Services extends Store {
   executions: Executions;
   vault: Vault;
   /** Requests of one group cannot crowd out those of another. */
-  enqueue(messages: { group: string; request: CheckRequest }[]): Promise<void>;
+  enqueue(messages: { group: string; request: CheckRequest; delaySeconds?: number }[]): Promise<void>;
   publish(events: DroverEvent[]): Promise<void>;
   log: Record<'info' | 'warn' | 'error', (message: string, fields: Fields) => void>;
   /** Lasts as long as the function's instance does. */

@@ -10,9 +10,16 @@ export interface Census {
 
 const NAMES_PER_MESSAGE = 10;
 const STUCK_AFTER_SECONDS = 900;
+/** The longest that SQS holds a message back. */
+const MOST_DELAY_SECONDS = 900;
 
 /** A kind's name starts with its cloud's, and accounts of different clouds may share a name. */
 export const groupOf = ({ kind, account }: Address): string => `${kind.split('_')[0]}:${account}`;
+
+/** Sent at one moment, an account's checks would pass its cloud's rate limit, and the same ones would fail each time. */
+export function delayOf(index: number, count: number): number {
+  return Math.floor(index * Math.min(1, MOST_DELAY_SECONDS / count));
+}
 
 /** Queues a check of every resource. No message mixes accounts, so one that is down holds up only its own. */
 export async function sweep(services: Services): Promise<Census> {
@@ -28,6 +35,10 @@ export async function sweep(services: Services): Promise<Census> {
     else group.push([summary.name]);
     batches.set(groupOf(summary), group);
   }
-  await services.enqueue([...batches].flatMap(([group, each]) => each.map((names) => ({ group, request: { names } }))));
+  await services.enqueue(
+    [...batches].flatMap(([group, each]) =>
+      each.map((names, index) => ({ group, request: { names }, delaySeconds: delayOf(index, each.length) })),
+    ),
+  );
   return census;
 }

@@ -20,6 +20,7 @@ interface QueueOptions {
 }
 
 const MOST_ENTRIES = 10;
+const MOST_DELAY_SECONDS = 900;
 
 const md5 = (text: string): string => createHash('md5').update(text).digest('hex');
 
@@ -57,12 +58,21 @@ export class LocalQueue {
     if (new Set(Entries.map(({ Id }) => Id)).size < Entries.length) {
       throw new AwsError('BatchEntryIdsNotDistinct', 'Two entries have the same id.');
     }
-    const Successful = Entries.map(({ Id, MessageBody = '', MessageGroupId = '' }) => {
+    if (Entries.some(({ DelaySeconds = 0 }) => DelaySeconds > MOST_DELAY_SECONDS)) {
+      throw new AwsError('InvalidParameterValue', `A delay is at most ${MOST_DELAY_SECONDS} seconds.`);
+    }
+    const Successful = Entries.map(({ Id, MessageBody = '', MessageGroupId = '', DelaySeconds = 0 }) => {
       const message = { id: randomUUID(), body: MessageBody, group: MessageGroupId, receives: 0 };
-      this.#enqueue(message);
+      this.#enqueueAfter(DelaySeconds, message);
       return { Id, MessageId: message.id, MD5OfMessageBody: md5(MessageBody) };
     });
     return { Successful, Failed: [] };
+  }
+
+  #enqueueAfter(seconds: number, message: Message): void {
+    const milliseconds = (seconds * 1000) / this.#options.speed;
+    if (milliseconds > 0) setTimeout(() => this.#enqueue(message), milliseconds).unref();
+    else this.#enqueue(message);
   }
 
   #enqueue(message: Message): void {
@@ -115,9 +125,9 @@ export class LocalQueue {
   }
 
   #redrive(message: Message): void {
-    const { queue, speed, onDeadLetter } = this.#options;
+    const { queue, onDeadLetter } = this.#options;
     if (this.#closed) return;
     if (message.receives === queue.RedrivePolicy?.maxReceiveCount) onDeadLetter(message.body);
-    else setTimeout(() => this.#enqueue(message), (queue.VisibilityTimeout * 1000) / speed).unref();
+    else this.#enqueueAfter(queue.VisibilityTimeout, message);
   }
 }

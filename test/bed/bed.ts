@@ -78,6 +78,7 @@ export class Bed {
   mishap: (effect: Effect) => Mishap | undefined = () => undefined;
   /** Runs just before and just after each write to AWS, while the function that makes it stands still. */
   meanwhile: (effect: Effect) => Promise<void> | undefined = () => undefined;
+  #longestDelay = 0;
   /** Sees what each invocation returns or throws. */
   ended: (name: FunctionName, result: unknown) => void = () => undefined;
   /** Whether to deliver this invocation twice at once. */
@@ -178,8 +179,9 @@ export class Bed {
 
   /** One sweep, and whatever it starts. */
   async sweep(): Promise<void> {
+    this.#longestDelay = 0;
     await this.invoke('sweep', sweep);
-    await this.advance(0);
+    await this.advance(this.#longestDelay);
     await this.settle();
   }
 
@@ -279,8 +281,9 @@ export class Bed {
         },
       },
       enqueue: async (messages) => {
-        for (const { request } of messages) {
-          this.clock.after(0, () =>
+        for (const { request, delaySeconds = 0 } of messages) {
+          this.#longestDelay = Math.max(this.#longestDelay, delaySeconds);
+          this.clock.after(delaySeconds, () =>
             this.invoke('check', (services) => check(services, request)).catch(() => undefined),
           );
         }

@@ -12,12 +12,14 @@ export async function* checks(): AsyncGenerator<Figure> {
     const ready = await applyAll(bed, copiesOf(manifest, COUNT));
     if (ready !== COUNT) throw new Error(`Only ${ready} ${family} resources became ready.`);
     bed.simulation.calls.length = 0;
+    bed.simulation.switches.set('rate_limits', true);
     await bed.sweep();
     const { calls } = bed.simulation;
     const actions = [...new Set(calls.map(({ action }) => action))].sort().join(', ');
+    const throttled = calls.filter(({ fault }) => fault === 'throttle').length;
     yield {
       measure: `One check of ${COUNT} ${family}`,
-      result: `${calls.length} calls, ${bed.writes.length} writes (${actions})`,
+      result: `${calls.length} calls, ${throttled} throttled, ${bed.writes.length} writes (${actions})`,
       target: 'no write',
       met: bed.writes.length === 0,
     };

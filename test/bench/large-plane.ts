@@ -64,7 +64,8 @@ export async function openLargePlane(count: number) {
   const queue = new LocalQueue({
     queue: resourcesOf(template, 'AWS::SQS::Queue').find(({ arn }) => arn === EventSourceArn),
     concurrency: Infinity,
-    speed: 1,
+    // The sweep's pacing is left out, so that what is timed is work.
+    speed: Infinity,
     onDeadLetter: console.error,
     consume(event: object) {
       checking.push(sweeping.then(() => functions.check.invoke(event)));

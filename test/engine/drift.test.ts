@@ -155,8 +155,8 @@ describe('an account with bad credentials', () => {
     await viewsOf(bed).meddle(RETAGGED);
     await bed.sweep();
     expect(messages).toEqual([
-      { group: 'alicloud:default', request: { names: [NAME] } },
-      { group: 'alicloud:other', request: { names: ['elsewhere'] } },
+      { group: 'alicloud:default', request: { names: [NAME] }, delaySeconds: 0 },
+      { group: 'alicloud:other', request: { names: ['elsewhere'] }, delaySeconds: 0 },
     ]);
     expect(viewsOf(bed).object()?.tags.team).toBe('data-platform');
     expect((await viewsOf(bed, 'elsewhere').status()).message).toContain('InvalidAccessKeyId');

@@ -190,13 +190,14 @@ describe('Step Functions', () => {
 describe('SQS', () => {
   const queue = resourcesOf(template, 'AWS::SQS::Queue').find(({ RedrivePolicy }) => RedrivePolicy);
 
-  async function send(groups, options) {
+  async function send(groups, options, delays = []) {
     const local = new LocalQueue({ queue, concurrency: 2, speed: 100_000, ...options });
     onTestFinished(() => local.close());
     const Entries = groups.map((group, index) => ({
       Id: `${index}`,
       MessageBody: group + index,
       MessageGroupId: group,
+      DelaySeconds: delays[index],
     }));
     return new SQS((await serve(local.actions)).settings).sendMessageBatch({ QueueUrl: queue.ref, Entries });
   }
@@ -217,6 +218,14 @@ describe('SQS', () => {
     await send(['a'], { consume, onDeadLetter });
     await expect.poll(() => onDeadLetter.mock.calls, { timeout: 10_000 }).toEqual([['a0']]);
     expect(consume).toHaveBeenCalledTimes(3);
+  });
+
+  test('holds a delayed message back, for 15 minutes at most', async () => {
+    const delivered = [];
+    const consume = async ({ Records: [{ body }] }) => void delivered.push(body);
+    await send(['late', 'soon'], { consume }, [900, 0]);
+    await expect.poll(() => delivered).toEqual(['soon1', 'late0']);
+    await expect(send(['a'], {}, [901])).rejects.toMatchObject({ name: 'InvalidParameterValue' });
   });
 
   test('refuses a batch of eleven', async () => {
