@@ -23,7 +23,7 @@ export interface Inspection {
 /** How long an accepted write that must not be repeated may stay without a trace. */
 const PATIENCE_SECONDS = 3600;
 const MOST_REMEMBERED = 200;
-const VANISHED: Progress = { state: 'failed', reason: 'The object no longer exists.' };
+const VANISHED = { state: 'failed', reason: 'The object no longer exists.' } as const;
 
 export function windowOf(kind: Kind, { step, role }: Write): number {
   return stepNamed(kind, step).settleSeconds ?? (role === 'create' ? 300 : 120);
@@ -104,6 +104,9 @@ export async function inspectIntent(
       return step.poll ? step.poll(context, intent.input) : byValues(context);
     })
     .catch((error: unknown) => unlessVanished(error, intent, observe));
+  // The step's own reason would only be a symptom.
+  if (progress.state === 'failed' && intent.role === 'update' && !(await observe()))
+    return { standing: VANISHED, target };
   const standing =
     progress.state === 'absent' ? judgeAbsence(services, site.kind, intent, readAt) : await scrubbed(site, progress);
   return { standing, target, sight: await reading?.catch(() => undefined) };

@@ -2,17 +2,19 @@ import type { Cause } from './ledger.ts';
 
 const GONE = /no longer exists|is gone|released before it started/;
 const SURPLUS = /Mending it would remove nodes/;
+const NAME_TAKEN = /failed with .*(already exists|is taken)/;
 const UNDONE = /the change did not last/;
 
 /** What Drover may report in place of converging, by what the run did. docs/fault-campaign.md has the same table. */
 const EXCUSES: Record<Cause, RegExp[]> = {
   cancel: [/^Cancelled by /, /Only a replacement can change it/],
   refusal: [/\w+ failed with (InvalidParameter|BadRequest)/],
-  destroyed: [GONE],
-  resized: [SURPLUS, UNDONE, /got \d+ of \d+ new nodes/],
+  destroyed: [GONE, /there was no sign of it/],
+  resized: [SURPLUS, UNDONE, /got \d+ of \d+ new nodes/, /cannot remove Kafka brokers/],
   retagged: [],
   'overdue write': [SURPLUS, GONE],
   'overdue create': [/A create landed after Drover had given up on it/],
+  'lagging list': [NAME_TAKEN],
 };
 
 export function excuseFor(message: string | null | undefined, causes: Set<Cause>): Cause | undefined {

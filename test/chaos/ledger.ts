@@ -27,7 +27,8 @@ export class Violation extends Error {
 }
 
 /** What a run did that Drover is not meant to ride out unaided. No crash, lost reply or throttle is among them. */
-export type Cause = 'cancel' | 'refusal' | 'destroyed' | 'resized' | 'retagged' | 'overdue write' | 'overdue create';
+export type Cause =
+  'cancel' | 'refusal' | 'destroyed' | 'resized' | 'retagged' | 'overdue write' | 'overdue create' | 'lagging list';
 
 /** Azure's ids are names, so only the tag tells a rebuilt cluster from the one before. */
 export const identityOf = ({ id, tags }: InventoryItem): string => `${id} ${tags[OWNER_TAG]}`;
@@ -39,6 +40,8 @@ export class Ledger {
   readonly causes = new Set<Cause>();
   /** Objects that a replacement was accepted for. */
   readonly doomed = new Set<string>();
+  /** Whether a replacement was accepted, even of an object that did not show yet. */
+  consented = false;
   /** Every object so far, as it was last seen. */
   readonly seen = new Map<string, InventoryItem>();
   /** Requests so far that may each take one object away. */

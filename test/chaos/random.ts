@@ -97,6 +97,7 @@ export function randomCase(seed: string): Case {
       for (const [name, value] of Object.entries(switches)) tally(`switch: ${name}=${value}`);
       setting.trace?.(`${subject.kind} ${scenario.name} ${JSON.stringify(switches)}`);
       return Run.of(scenario, { ...setting, seed, switches }, async (run) => {
+        if (switches.list_lag_seconds === LONG_LAG_SECONDS) run.ledger.causes.add('lagging list');
         injectFaults(run, scenario, dice, tally);
         await run.open();
         await playActs(run, scenario, dice, tally);

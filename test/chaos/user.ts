@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ApiError, type ResourceView } from '../../client/index.ts';
 import type { Bed, Manifest } from '../bed/bed.ts';
 import { type Ledger, Violation } from './ledger.ts';
@@ -22,12 +23,13 @@ export class User {
   async put(manifest: Manifest, replace = false): Promise<boolean> {
     const ledger = this.#ledger;
     const standing = [...ledger.seen.keys()];
-    const replaces = replace && JSON.stringify(manifest) !== JSON.stringify(ledger.manifest);
+    const replaces = replace && !isDeepStrictEqual(manifest, ledger.manifest);
     ledger.allow(manifest);
     if (replace) ledger.removals += 1;
     const reply = await this.#ask(() => this.#bed.api.putResource(NAME, manifest, { replace }));
     if (!reply) return false;
     ledger.manifest = manifest;
+    ledger.consented ||= replace;
     if (replaces) for (const identity of standing) ledger.doomed.add(identity);
     this.#wants(reply.resource);
     return true;

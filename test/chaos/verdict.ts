@@ -2,6 +2,7 @@ import type { OperationView, ResourceView } from '../../client/index.ts';
 import { OWNER_TAG } from '../../lambdas/kinds/kind.ts';
 import type { InventoryItem } from '../../simulators/cloud.ts';
 import { DAY, HOUR } from '../bed/bed.ts';
+import { edited } from '../conformance/edits.ts';
 import { excuseFor } from './excuses.ts';
 import { type Cause, identityOf, Violation } from './ledger.ts';
 import type { Run } from './run.ts';
@@ -82,8 +83,12 @@ async function actOnReport(run: Run, resource: ResourceView): Promise<void> {
   const { ledger, user, bed } = run;
   run.note(`acting on: ${resource.status.message}`);
   for (const id of duplicatesIn(resource)) bed.simulation.holderOf(String(id))?.remove(String(id));
-  const accepted =
-    ledger.state === 'gone' ? await user.remove() : await user.put(ledger.manifest, ledger.doomed.size > 0);
+  const irreversible = resource.status.drift.filter(({ reason }) => reason?.includes("Declare the cloud's value"));
+  const manifest = await edited(
+    ledger.manifest,
+    Object.fromEntries(irreversible.map(({ path, found }) => [path, found])),
+  );
+  const accepted = ledger.state === 'gone' ? await user.remove() : await user.put(manifest, ledger.consented);
   if (!accepted) throw new Violation('converged', `Asking again was refused: ${user.refusal?.message}`);
   await comeToRest(run);
   const after = await user.read();

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Bed, MINUTE } from '../bed/bed.ts';
-import { LAKE, lake, POOL, running, SPARK, TASK_NODES, viewsOf } from '../bed/examples.ts';
+import { LAKE, lake, POOL, running, SPARK, storeSparkSecrets, TASK_NODES, viewsOf } from '../bed/examples.ts';
 import { edited } from '../conformance/edits.ts';
 
 /** Destroys the object between the plan's read and the write. */
@@ -30,9 +30,9 @@ describe.each([LAKE, SPARK, POOL])('a $kind that is destroyed just before a writ
   });
 });
 
-it('closes an open step when the cloud has forgotten the cluster and its operations', async () => {
+it.each([true, false])('closes an open step of a destroyed cluster, with its operations kept: %s', async (kept) => {
   const { bed, destroy } = await running();
-  bed.simulation.switches.set('alicloud.keeps_deleted_clusters', false);
+  bed.simulation.switches.set('alicloud.keeps_deleted_clusters', kept);
   await bed.api.putResource(LAKE.name, await lake({ [TASK_NODES]: 1 }));
   await bed.until(() => bed.writes.includes('DecreaseNodes'));
   await destroy();
@@ -54,4 +54,17 @@ it('asks for consent to replace a create that is still in doubt, and keeps that 
   await bed.api.releaseAll();
   expect(await bed.finished(Promise.resolve(accepted))).toMatchObject({ status: 'succeeded' });
   expect(bed.simulation.inventory()).toHaveLength(1);
+});
+
+it('leaves no claim when a resource is forgotten just before the claim is written', async () => {
+  const bed = await Bed.open();
+  await storeSparkSecrets(bed);
+  bed.meanwhile = ({ type, label }) => {
+    if (type !== 'store-write' || !label.startsWith('claim#')) return undefined;
+    bed.meanwhile = () => undefined;
+    return bed.api.deleteResource(SPARK.name, { keep: true }).then(async () => void (await bed.clock.run(30)));
+  };
+  await bed.api.putResource(SPARK.name, SPARK);
+  await bed.advance(10 * MINUTE);
+  expect(bed.table.items.map(({ pk }) => pk).filter((pk) => /^(claim|resource)#/.test(pk))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { claimIdOf, takeClaim } from '../../store/claims.ts';
+import { claimIdOf, releaseClaim, takeClaim } from '../../store/claims.ts';
 import { wantClaim } from '../incarnation.ts';
 import type { Site } from '../site.ts';
 import type { Run } from './run.ts';
@@ -12,6 +12,8 @@ export async function claim(run: Run, { kind }: Site, externalId: string): Promi
   await run.save();
   const holder = await takeClaim(run.services, id, name);
   if (holder !== name) return holder;
+  // If another operation has let go of the claim meanwhile, its release came too early. Otherwise this does nothing.
+  await releaseClaim(run.services, id);
   run.change((resource) => {
     resource.claim = { id, taken: true };
   });
