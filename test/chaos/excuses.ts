@@ -10,7 +10,7 @@ const EXCUSES: Record<Cause, RegExp[]> = {
   cancel: [/^Cancelled by /, /Only a replacement can change it/],
   refusal: [/\w+ failed with (InvalidParameter|BadRequest)/],
   destroyed: [GONE, /there was no sign of it/],
-  resized: [SURPLUS, UNDONE, /got \d+ of \d+ new nodes/, /cannot remove Kafka brokers/],
+  resized: [SURPLUS, UNDONE, /got \d+ of \d+ new nodes/, /cannot remove Kafka brokers/, /not in the host group/],
   retagged: [],
   'overdue write': [SURPLUS, GONE],
   'overdue create': [/A create landed after Drover had given up on it/],

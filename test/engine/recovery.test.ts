@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { OWNER_TAG } from '../../lambdas/kinds/kind.ts';
 import { Bed, DAY, HOUR, MINUTE } from '../bed/bed.ts';
 import { LAKE, lake, POOL, running, TASK_NODES, viewsOf } from '../bed/examples.ts';
 import type { Effect, Mishap } from '../bed/invocation.ts';
@@ -111,6 +112,15 @@ describe('a create that lands after its window', () => {
       .filter((id) => id !== status.external_id);
     expect(others).toHaveLength(1);
     expect(status).toMatchObject({ phase: 'drifted', drift: [{ path: '(duplicates)', found: others }] });
+  });
+
+  it('is named by its tag in the history of a resource that is forgotten first', async () => {
+    const bed = await Bed.open();
+    late(bed, 'CreateClusterNodePool');
+    await bed.apply(POOL);
+    const [{ id, tags }] = bed.simulation.inventory();
+    const operation = await bed.finished(bed.api.deleteResource(POOL.name, { keep: true }));
+    expect(operation?.kept).toEqual([id, `any object tagged ${OWNER_TAG}=${tags[OWNER_TAG]}`]);
   });
 
   it('is deleted by the tombstone of a resource that has gone, which lasts a day', async () => {

@@ -9,14 +9,18 @@ import { failureOf } from '../site.ts';
 import { Planner } from './planner.ts';
 import { type Run, type Task, task } from './run.ts';
 
+const taggedWith = (owner: string | undefined): string => `any object tagged ${OWNER_TAG}=${owner}`;
+
 /** Makes no cloud call. It only waits for a write in flight, whose reply may name what is being kept. */
 function forget(run: Run): Promise<Turn> {
   const { intent, incarnation, strays } = run.resource;
   if (intent && run.services.now() < quietSince(intent))
     return run.proceed(5, `Waiting for the reply to ${intent.action}.`);
-  const id = incarnation && (incarnation.externalId ?? `any object tagged ${OWNER_TAG}=${incarnation.owner}`);
+  const id = incarnation && (incarnation.externalId ?? taggedWith(incarnation.owner));
+  // The watch for late creates ends here, so the history names what it might still have found.
+  const late = strays.flatMap(({ found, owner }) => [...found, taggedWith(owner)]);
   run.change((resource) => {
-    noteKept(resource.lock, [...(id ? [id] : []), ...strays.flatMap(({ found }) => found)]);
+    noteKept(resource.lock, [...(id ? [id] : []), ...late]);
     resource.strays = [];
   });
   return run.conclude({ status: 'succeeded', removes: true });
