@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { World } from '../cloud.ts';
-import type { advancedSettings, groupSettings, launchSettings, newGroup, poolSettings } from './parameters.ts';
+import type { advancedSettings, launchSettings, newGroup, poolSettings } from './parameters.ts';
 
 export interface Machine {
   id: string;
@@ -23,7 +23,6 @@ export interface Activity {
   soldOut?: string[];
 }
 
-export type GroupSettings = z.infer<typeof groupSettings>;
 export type LaunchSettings = z.infer<typeof launchSettings>;
 export type Group = z.infer<typeof newGroup> & { DesiredCapacity: number };
 

@@ -40,7 +40,7 @@ export class Ledger {
   readonly causes = new Set<Cause>();
   /** Objects that a replacement was accepted for. */
   readonly doomed = new Set<string>();
-  /** Whether a replacement was accepted, even of an object that did not show yet. */
+  /** Whether any accepted request consented to a replacement, even of an object that did not show yet. */
   consented = false;
   /** Every object so far, as it was last seen. */
   readonly seen = new Map<string, InventoryItem>();
