@@ -91,15 +91,19 @@ export interface Leaf {
   value: unknown;
 }
 
-export function leavesOf(shape: Shape, value: unknown, path: Path = []): Leaf[] {
-  if (value === undefined) return [];
-  if (shape.type === 'list') {
-    const names = itemNames(shape, asList(value));
-    return names.flatMap((name, index) => leavesOf(shape.item, asList(value)[index], [...path, name]));
-  }
-  if (shape.type !== 'block' && shape.type !== 'map') return [{ path, shape, value }];
-  return Object.entries(asBlock(value)).flatMap(([name, member]) => {
-    const child = childShape(shape, name);
-    return child ? leavesOf(child, member, [...path, name]) : [];
-  });
+/** Every read and write of a resource walks its spec, and nested `flatMap`s would copy each leaf once per level. */
+export function leavesOf(root: Shape, spec: unknown): Leaf[] {
+  const leaves: Leaf[] = [];
+  const visit = (shape: Shape | undefined, value: unknown, path: Path): void => {
+    if (shape === undefined || value === undefined) return;
+    if (shape.type === 'list') {
+      const items = asList(value);
+      for (const [index, name] of itemNames(shape, items).entries()) visit(shape.item, items[index], [...path, name]);
+    } else if (shape.type === 'block' || shape.type === 'map') {
+      const block = asBlock(value);
+      for (const name of Object.keys(block)) visit(childShape(shape, name), block[name], [...path, name]);
+    } else leaves.push({ path, shape, value });
+  };
+  visit(root, spec, []);
+  return leaves;
 }
