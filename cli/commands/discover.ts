@@ -1,16 +1,14 @@
 import type { Command } from 'commander';
 import pMap from 'p-map';
 import { type AccountView, ApiError, type DroverClient, type UnmanagedView } from '../../client/index.ts';
-import { CliError, EXIT } from '../failures.ts';
+import { type AccountFilter, choosePlaces, labelOf, type Place } from '../accounts.ts';
+import { EXIT } from '../failures.ts';
 import { table } from '../output/table.ts';
 import { type Line, section, yellow } from '../output/text.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
 import { claimName, slugIfFaithful } from '../terraform/names.ts';
 
-interface DiscoverOptions {
-  account?: string;
-  cloud?: string;
-  region?: string;
+interface DiscoverOptions extends AccountFilter {
   cluster?: string;
 }
 
@@ -23,22 +21,10 @@ interface Search {
 
 type Find = UnmanagedView & { account: string; command: string };
 
-const labelOf = ({ cloud, name }: AccountView): string => `${cloud} ${name}`;
-
-async function chooseAccounts(client: DroverClient, options: DiscoverOptions): Promise<AccountView[]> {
-  const { account, cloud = options.cluster === undefined ? undefined : 'tencentcloud' } = options;
-  const { items } = await client.listAccounts();
-  const chosen = items.filter((each) => each.name === (account ?? each.name) && each.cloud === (cloud ?? each.cloud));
-  if (chosen.length > 0) return chosen;
-  const hint = `Configured accounts: ${items.map(labelOf).join(', ') || 'none'}.`;
-  throw new CliError('There is no such account to look in.', { hint });
-}
-
 /** One account that cannot be read does not hide the others. */
-async function search(client: DroverClient, account: AccountView, options: DiscoverOptions): Promise<Search> {
+async function search(client: DroverClient, { account, region }: Place, parent: string | undefined): Promise<Search> {
   try {
-    const query = { region: options.region, parent: options.cluster };
-    return { account, ...(await client.discover(account.cloud, account.name, query)) };
+    return { account, ...(await client.discover(account.cloud, account.name, { region, parent })) };
   } catch (error) {
     if (!(error instanceof ApiError) || error.status < 500) throw error;
     return { account, items: [], regions: [], problems: [error.message] };
@@ -77,8 +63,9 @@ function coverageOf({ account, regions }: Search): string {
 
 async function discover(session: Session, options: DiscoverOptions): Promise<void> {
   const client = await session.client();
-  const accounts = await chooseAccounts(client, options);
-  const searches = await pMap(accounts, (account) => search(client, account, options), { concurrency: CONCURRENCY });
+  const { cluster, cloud = cluster === undefined ? undefined : 'tencentcloud' } = options;
+  const places = await choosePlaces(client, { ...options, cloud });
+  const searches = await pMap(places, (place) => search(client, place, cluster), { concurrency: CONCURRENCY });
   const taken = new Set<string>();
   for await (const { name } of client.resources()) taken.add(name);
 
@@ -101,7 +88,7 @@ export function register(program: Command, session: Session): void {
     .description('List what the accounts hold that Drover does not manage, with the command that adopts each')
     .option('--account <name>', 'only accounts of this name')
     .option('--cloud <cloud>', 'only accounts of this cloud')
-    .option('--region <region>', 'a region to look in, for Alibaba and Tencent')
+    .option('--region <region>', 'the Alibaba or Tencent region to look in')
     .option('--cluster <id>', 'only the node pools of this TKE cluster')
     .action((options: DiscoverOptions) => discover(session, options));
 }

@@ -1,22 +1,17 @@
 import type { Command } from 'commander';
 import pMap from 'p-map';
 import type { AccountView, DiagnosisView, DroverClient } from '../../client/index.ts';
-import { CliError, EXIT, messageOf } from '../failures.ts';
+import { type AccountFilter, choosePlaces, labelOf, type Place } from '../accounts.ts';
+import { EXIT, messageOf } from '../failures.ts';
 import { holdLine } from '../output/resources.ts';
 import { bold, dim, green, indented, type Line, red, section, yellow } from '../output/text.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
-
-interface DoctorOptions {
-  account?: string;
-  cloud?: string;
-  region?: string;
-}
 
 type Report = AccountView & DiagnosisView;
 
 const isHealthy = ({ ok, orphans }: Report): boolean => ok && orphans.length === 0;
 
-async function examine(client: DroverClient, account: AccountView, region: string | undefined): Promise<Report> {
+async function examine(client: DroverClient, { account, region }: Place): Promise<Report> {
   const diagnosis = await client
     .diagnose(account.cloud, account.name, { region })
     .catch((error): DiagnosisView => ({ ok: false, problems: [messageOf(error)], regions: [], orphans: [] }));
@@ -24,7 +19,7 @@ async function examine(client: DroverClient, account: AccountView, region: strin
 }
 
 function reportLines(report: Report): Line[] {
-  const { cloud, name, read_only, regions, problems, orphans } = report;
+  const { read_only, regions, problems, orphans } = report;
   const notes = [read_only && 'read-only', regions.length > 0 && `looked in ${regions.join(', ')}`].filter(Boolean);
   const orphanLines = orphans.map((orphan) => [
     yellow('Orphan: '),
@@ -34,24 +29,17 @@ function reportLines(report: Report): Line[] {
   return [
     [
       isHealthy(report) ? green('✓ ') : red('✗ '),
-      bold(`${cloud} ${name}`),
+      bold(labelOf(report)),
       notes.length > 0 ? dim(` (${notes.join('; ')})`) : '',
     ],
     ...indented([...problems, ...orphanLines], 4),
   ];
 }
 
-async function doctor(session: Session, { account, cloud, region }: DoctorOptions): Promise<void> {
+async function doctor(session: Session, filter: AccountFilter): Promise<void> {
   const client = await session.client();
-  const [accounts, holds] = await Promise.all([client.listAccounts(), client.listHolds()]);
-  const chosen = accounts.items.filter(
-    (each) => each.name === (account ?? each.name) && each.cloud === (cloud ?? each.cloud),
-  );
-  if (chosen.length === 0) {
-    const known = accounts.items.map((each) => `${each.cloud} ${each.name}`).join(', ') || 'none';
-    throw new CliError('There is no such account to check.', { hint: `Configured accounts: ${known}.` });
-  }
-  const items = await pMap(chosen, (each) => examine(client, each, region), { concurrency: CONCURRENCY });
+  const [places, holds] = await Promise.all([choosePlaces(client, filter), client.listHolds()]);
+  const items = await pMap(places, (place) => examine(client, place), { concurrency: CONCURRENCY });
   const holdLines = holds.items.map((hold) => holdLine(hold, session.host.now()));
   session.result({ items, holds: holds.items }, [
     [green('✓ '), bold('control plane'), dim(` (${session.endpoint})`)],
@@ -67,6 +55,6 @@ export function register(program: Command, session: Session): void {
     .description('Try each account with harmless reads, and look for objects that have no record')
     .option('--account <name>', 'only accounts of this name')
     .option('--cloud <cloud>', 'only accounts of this cloud')
-    .option('--region <region>', 'a region to look in')
-    .action((options: DoctorOptions) => doctor(session, options));
+    .option('--region <region>', 'the Alibaba or Tencent region to look in')
+    .action((filter: AccountFilter) => doctor(session, filter));
 }
