@@ -28,7 +28,14 @@ const BY_CAUSE: Partial<Record<OperationView['cause'], Words>> = {
 
 const wordsFor = ({ type, cause }: OperationView): Words => BY_CAUSE[cause] ?? BY_TYPE[type];
 const doing = (operation: OperationView): string => wordsFor(operation)[0];
-const done = (operation: OperationView): string => wordsFor(operation)[1];
+
+/** Without a step nothing was built or removed, and the last word must not say that it was. */
+function done(operation: OperationView): string {
+  const { type, steps, kept = [] } = operation;
+  if (steps.length === 0 && type === 'create') return 'Stored, with nothing to build,';
+  if (steps.length === 0 && kept.length > 0) return 'Forgotten';
+  return wordsFor(operation)[1];
+}
 
 function endingLines(operation: OperationView, now: number): Line[] {
   const { status, error, kept = [] } = operation;

@@ -63,7 +63,8 @@ describe('delete', () => {
     const { bed, drover, given, inCloud } = await openShell({ sweepSeconds: 0 });
     await given(LAKE);
     const calls = bed.simulation.calls.length;
-    expect((await drover(['delete', 'analytics', '--keep', '-y'])).stdout).toContain(`still billed: ${inCloud().id}`);
+    const { stdout } = await drover(['delete', 'analytics', '--keep', '-y']);
+    expect(stdout).toMatch(new RegExp(`Forgotten in .*\n.*still billed: ${inCloud().id}`));
     expect(bed.simulation.calls).toHaveLength(calls);
 
     const line = ['import', 'lake', inCloud().id, '--kind', 'alicloud_emrv2_cluster'];
@@ -107,6 +108,15 @@ describe('operations', () => {
       code: 1,
       stdout: expect.stringContaining('✗ alicloud'),
     });
+  });
+
+  it('does not say that a resource which starts out asleep was created', async () => {
+    const { drover, inCloud } = await openShell();
+    const rules = '[{ at: "0 8 * * *", state: absent }, { at: "0 20 * * *", state: present }]';
+    const input = `${LAKE}schedule: { timezone: UTC, rules: ${rules} }`;
+    const { code, stdout } = await drover(['apply', '-y', '-f', '-'], { input });
+    expect(stdout).toMatch(/analytics +Stored, with nothing to build, in /);
+    expect([code, inCloud()]).toEqual([0, undefined]);
   });
 
   it('sleeps once told twice, and wakes', async () => {
@@ -194,4 +204,27 @@ it('passes healthy accounts with doctor, and names the accounts when asked for a
   const { drover } = await openShell();
   expect(await drover(['doctor'])).toMatchObject({ code: 0, stdout: expect.stringContaining('✓ azure default') });
   expect((await drover(['doctor', '--account', 'prod'])).stderr).toContain('Configured accounts: alicloud default');
+});
+
+describe.each([
+  ['doctor', 'items'],
+  ['discover', 'searched'],
+])('%s --region', (command, list) => {
+  it.each([
+    ['cn-hangzhou', 'alicloud'],
+    ['ap-southeast-1', 'alicloud'],
+    ['ap-guangzhou', 'tencentcloud'],
+    ['na-ashburn', 'tencentcloud'],
+  ])('gives %s to %s alone', async (region, cloud) => {
+    const { code, json } = await (await openShell()).drover([command, '--region', region, '--json']);
+    const searched = json()[list].filter(({ regions }) => regions.length > 0);
+    expect(searched).toMatchObject([{ cloud, regions: [region] }]);
+    expect(code).toBe(0);
+  });
+
+  it("reports another cloud's region when the cloud is named", async () => {
+    const { drover } = await openShell();
+    const { code, stdout } = await drover([command, '--cloud', 'tencentcloud', '--region', 'cn-hangzhou']);
+    expect([code, stdout]).toEqual([1, expect.stringContaining('UnsupportedRegion')]);
+  });
 });
