@@ -78,7 +78,6 @@ export class Bed {
   mishap: (effect: Effect) => Mishap | undefined = () => undefined;
   /** Runs just before and just after each write to AWS, while the function that makes it stands still. */
   meanwhile: (effect: Effect) => Promise<void> | undefined = () => undefined;
-  #longestDelay = 0;
   /** Sees what each invocation returns or throws. */
   ended: (name: FunctionName, result: unknown) => void = () => undefined;
   /** Whether to deliver this invocation twice at once. */
@@ -87,6 +86,7 @@ export class Bed {
   readonly #seed: string;
   readonly #bugs: unknown[] = [];
   #draws: number;
+  #longestDelay = 0;
   /** A cloud call is put down to the newest. */
   #active: Invocation[] = [];
 

@@ -1,6 +1,7 @@
 // An idle fleet of 1,000 resources and one of 10,000.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fromItem } from '../../lambdas/store/table.ts';
+import { storeSparkSecrets } from '../bed/examples.ts';
 import { FAMILIES } from './beds.ts';
 import { monthlyBill, type Usage } from './bill.ts';
 import { type Figure, mebibytes, millisecondsOf, race, seconds, sum } from './figures.ts';
@@ -42,8 +43,7 @@ async function sweepOnce(plane: LargePlane) {
 
 /** So that every function has run, with every cloud's SDK loaded. */
 async function buildOneOfEach({ client }: LargePlane): Promise<void> {
-  for (const name of ['gateway-password', 'ssh-password', 'storage-key'])
-    await client.putSecret(`hdinsight-${name}`, 'Bench+Password+1');
+  await storeSparkSecrets({ api: client });
   const building = Object.values(FAMILIES).map(async (manifest) => {
     let { operation } = await client.putResource(manifest.name, manifest);
     for (; operation.status === 'running'; await sleep(500))

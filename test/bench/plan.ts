@@ -7,7 +7,7 @@ import { CONCURRENCY } from '../../cli/session.ts';
 import { DroverClient } from '../../client/index.ts';
 import { type RunningSimulators, startSimulators } from '../../simulators/server.ts';
 import type { Manifest } from '../bed/bed.ts';
-import { SPARK } from '../bed/examples.ts';
+import { SPARK, storeSparkSecrets } from '../bed/examples.ts';
 import { openWorkspace, toArguments } from '../interop/terraform.ts';
 import { type Figure, mebibytes, race, seconds } from './figures.ts';
 import { copiesOf } from './manifests.ts';
@@ -28,9 +28,7 @@ async function buildWithTerraform({ accounts }: RunningSimulators, manifests: Ma
 
 /** Returns a folder with a file for each cluster. */
 async function adopt(url: string, folder: string, { simulation }: RunningSimulators, manifests: Manifest[]) {
-  const client = new DroverClient({ endpoint: url });
-  for (const name of ['gateway-password', 'ssh-password', 'storage-key'])
-    await client.putSecret(`hdinsight-${name}`, SECRET);
+  await storeSparkSecrets({ api: new DroverClient({ endpoint: url }) });
   const files = mkdtempSync(join(folder, 'manifests-'));
   for (const manifest of manifests) {
     const external_id = simulation.inventory().find(({ name }) => name === manifest.name).id;
