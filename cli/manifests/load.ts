@@ -11,6 +11,7 @@ import type { Host } from '../host.ts';
 import { displayName, readText } from '../input.ts';
 import { findFiles } from './files.ts';
 import { inOrder } from './order.ts';
+import type { VariableOptions } from './variables.ts';
 
 const MOST_FILE_BYTES = 8 * 1024 * 1024;
 
@@ -118,12 +119,14 @@ function byPlace(one: InputProblem, other: InputProblem): number {
   return (one.file ?? '').localeCompare(other.file ?? '') || (one.line ?? 0) - (other.line ?? 0);
 }
 
-/** Reads and checks manifests with no server. Returns them with parents first, or fails with every problem. */
-export async function loadManifests(
+export type LoadOptions = ValidationOptions & VariableOptions;
+
+/** Reads and checks manifests with no server. Returns those that have no problem, with parents first. */
+export async function readManifests(
   host: Host,
   paths: string[],
-  options: ValidationOptions = {},
-): Promise<LoadedManifest[]> {
+  options: LoadOptions & { allowEmpty?: boolean } = {},
+): Promise<{ manifests: LoadedManifest[]; problems: InputProblem[] }> {
   const { sources, problems } = await readSources(host, paths);
   const checked = await Promise.all(sources.map((source) => check(source, options)));
   const { ordered, cycles } = inOrder(checked.flatMap(({ valid }) => valid ?? []));
@@ -133,6 +136,12 @@ export async function loadManifests(
     ...repeatedNames(sources),
     ...cycles.flatMap((cycle) => ordered.find(({ name }) => name === cycle[0])?.complainOfCycle(cycle) ?? []),
   ];
-  refuseIfAny(all.sort(byPlace));
-  return ordered;
+  return { manifests: ordered, problems: all.sort(byPlace) };
+}
+
+/** As `readManifests`, but fails with every problem. */
+export async function loadManifests(host: Host, paths: string[], options: LoadOptions = {}): Promise<LoadedManifest[]> {
+  const { manifests, problems } = await readManifests(host, paths, options);
+  refuseIfAny(problems);
+  return manifests;
 }
