@@ -43,6 +43,13 @@ export function placeOf({ region, spec }: ResourceView): string {
   return region ?? String(spec.location ?? '');
 }
 
+/** What the cloud says of the object, with its id under Terraform's name. Empty while no object has been seen. */
+export function outputsOf({ observed, status }: ResourceView): ResourceView['status']['outputs'] {
+  // An object that has vanished from the cloud keeps its id in the status.
+  const seen = observed !== null || Object.keys(status.outputs).length > 0;
+  return status.external_id && seen ? { id: status.external_id, ...status.outputs } : {};
+}
+
 export function driftLines(drift: DriftView[], now: number): Line[] {
   return drift.flatMap(({ path, declared, found, since, reason }) => [
     [
