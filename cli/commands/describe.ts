@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import type { OperationView, ResourceView } from '../../client/index.ts';
+import { purposeOf } from '../../model/display/operations.ts';
 import { moment, relative } from '../../model/display/time.ts';
 import { outline } from '../../model/display/values.ts';
+import { askerText } from '../output/authors.ts';
 import { historyTable } from '../output/history.ts';
 import {
   driftLines,
@@ -12,7 +14,7 @@ import {
   staleSecretLines,
   transitionLine,
 } from '../output/resources.ts';
-import { facts, table } from '../output/table.ts';
+import { columns, facts, table } from '../output/table.ts';
 import { bold, dim, indented, type Line, red, section } from '../output/text.ts';
 import type { Session } from '../session.ts';
 
@@ -25,6 +27,7 @@ function overview(resource: ResourceView, now: number): Line[] {
     ['Phase', phaseSpan(status)],
     ['Message', newsOf(status)],
     ['Next try', status.retry_at && moment(status.retry_at, now)],
+    ['Workspace', resource.workspace],
     ['Account', `${account} (${status.cloud})`],
     ['Region', placeOf(resource)],
     ['Cloud id', status.external_id],
@@ -50,6 +53,15 @@ function nodeLines({ desired, actual }: ResourceView['status']['nodes']): Line[]
   return rows.length > 0 ? table(['GROUP', 'DECLARED', 'FOUND'], rows) : [];
 }
 
+/** Drover starts a sleep or an expiry by itself, but only because somebody once asked for it. */
+function askerLines(operations: OperationView[], now: number): Line[] {
+  return columns(
+    operations.flatMap((operation) =>
+      operation.asked_by ? [[operation.id, purposeOf(operation), askerText(operation.asked_by, now)]] : [],
+    ),
+  );
+}
+
 function description(resource: ResourceView, operations: OperationView[], now: number): Line[] {
   const { name, kind, status, policy, timeouts, schedule, ttl, expires_at } = resource;
   const settings = Object.entries({ policy, timeouts, schedule, ttl, expires_at }).filter(([, value]) => value);
@@ -67,6 +79,7 @@ function description(resource: ResourceView, operations: OperationView[], now: n
     ...section('Coming up', transitions),
     ...section('Settings', outline(Object.fromEntries(settings))),
     ...section('Recent operations', operations.length > 0 ? historyTable(operations, now) : []),
+    ...section('Asked for by', askerLines(operations, now)),
   ];
 }
 

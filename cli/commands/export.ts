@@ -1,31 +1,34 @@
 import { type Command, Option } from 'commander';
-import type { DroverClient, ResourceView } from '../../client/index.ts';
+import { type DroverClient, isProblem, type ResourceView } from '../../client/index.ts';
 import { loadDialect, loadKind } from '../../clouds/registry.ts';
 import { envelope } from '../../model/manifest/envelope.ts';
-import type { Block } from '../../model/spec/paths.ts';
+import { asBlock, type Block } from '../../model/spec/paths.ts';
 import { parentNames, substitute } from '../../model/spec/references.ts';
 import { type Shape, shapeOf } from '../../model/spec/shape.ts';
 import { CliError } from '../failures.ts';
+import { escapeVariables } from '../manifests/variables.ts';
 import { yamlDocument, yamlLines } from '../manifests/yaml.ts';
+import { wholeNumber } from '../options.ts';
 import type { Session } from '../session.ts';
 import { configurationOf } from '../terraform/configuration.ts';
 
 interface ExportOptions {
+  generation?: number;
   terraform?: boolean;
   azurerm: '4' | '5';
 }
 
 /** With the id of the object as it is now, so that another control plane would adopt it and not build a second. */
-function manifestOf(resource: ResourceView): Block {
-  const { kind, name, account, region, spec, timeouts, schedule, ttl, expires_at, status } = resource;
+function manifestOf(declared: Block, objectId: string | null): Block {
+  const { kind, name, account, region, spec, policy, timeouts, schedule, ttl, expires_at } = declared;
   const defaults: Block = envelope.shape.policy.parse({});
-  const chosen = Object.entries(resource.policy).filter(([key, value]) => String(value) !== String(defaults[key]));
+  const chosen = Object.entries(asBlock(policy)).filter(([key, value]) => String(value) !== String(defaults[key]));
   return {
     kind,
     name,
     account: account === 'default' ? undefined : account,
     region,
-    external_id: status.external_id ?? undefined,
+    external_id: objectId ?? undefined,
     policy: chosen.length > 0 ? Object.fromEntries(chosen) : undefined,
     timeouts,
     schedule,
@@ -33,6 +36,21 @@ function manifestOf(resource: ResourceView): Block {
     expires_at,
     spec,
   };
+}
+
+/** The id that it had then is left out, since that object may be gone. */
+async function manifestOfGeneration(client: DroverClient, name: string, generation: number): Promise<Block> {
+  const { manifest } = await client.getGeneration(name, generation);
+  const living = await client.getResource(name).catch((error) => {
+    if (isProblem(error, 'not-found')) return undefined;
+    throw error;
+  });
+  return manifestOf(manifest, living?.status.external_id ?? null);
+}
+
+function printManifest(session: Session, manifest: Block): void {
+  const escaped = asBlock(escapeVariables(manifest));
+  session.result(escaped, yamlLines(yamlDocument(escaped)));
 }
 
 async function withParentIds(client: DroverClient, shape: Shape, spec: Block): Promise<Block> {
@@ -59,14 +77,12 @@ function cautions(session: Session, resource: ResourceView): string[] {
   ].filter((line) => typeof line === 'string');
 }
 
-async function exportResource(session: Session, name: string, { terraform, azurerm }: ExportOptions): Promise<void> {
+async function exportResource(session: Session, name: string, options: ExportOptions): Promise<void> {
+  const { generation, terraform, azurerm } = options;
   const client = await session.client();
+  if (generation !== undefined) return printManifest(session, await manifestOfGeneration(client, name, generation));
   const resource = await client.getResource(name);
-  if (!terraform) {
-    const manifest = manifestOf(resource);
-    session.result(manifest, yamlLines(yamlDocument(manifest)));
-    return;
-  }
+  if (!terraform) return printManifest(session, manifestOf(resource, resource.status.external_id));
   const kind = await loadKind(resource.kind);
   const dialect = await loadDialect(resource.kind);
   const spec = await withParentIds(client, shapeOf(kind.schema), resource.spec);
@@ -80,6 +96,11 @@ export function register(program: Command, session: Session): void {
     .command('export')
     .description("Print a resource's manifest, or Terraform configuration that imports its object")
     .argument('<name>', 'the resource')
+    .addOption(
+      new Option('--generation <number>', 'print this generation from "drover history"; applying it is a rollback')
+        .argParser(wholeNumber(1, 999_999_999))
+        .conflicts('terraform'),
+    )
     .option('--terraform', 'print the content of a .tf.json file')
     .addOption(
       new Option('--azurerm <major>', 'the Azure provider to write for; 5 renamed the storage arguments')

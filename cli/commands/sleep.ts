@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ResourceView } from '../../client/index.ts';
 import { perform } from '../operations/perform.ts';
-import { durationText, noWaitOption, yesOption } from '../options.ts';
+import { durationText, messageOption, noWaitOption, yesOption } from '../options.ts';
 import { transitionLine } from '../output/resources.ts';
 import { spansOf, yellow } from '../output/text.ts';
 import { confirm } from '../prompts.ts';
@@ -9,6 +9,7 @@ import type { Session } from '../session.ts';
 
 interface OverrideOptions {
   for?: string;
+  message?: string;
   yes?: boolean;
   wait: boolean;
 }
@@ -32,7 +33,7 @@ async function override(
   options: OverrideOptions,
 ): Promise<void> {
   const client = await session.client();
-  const { resource, operation } = await client[verb](name, { for: options.for });
+  const { resource, operation } = await client[verb](name, { for: options.for, message: options.message });
   const idle = idleWords(verb, resource.status);
   await perform(session, [{ name, idle, send: async () => operation }], options);
   const next = resource.status.transitions.find(({ state }) => state);
@@ -58,6 +59,7 @@ export function register(program: Command, session: Session): void {
     .description('Build a sleeping resource again, whatever its schedule says')
     .argument('<name>', 'the resource')
     .addOption(forOption())
+    .addOption(messageOption())
     .addOption(noWaitOption())
     .action((name: string, options: OverrideOptions) => override(session, 'wake', name, options));
   program
@@ -65,6 +67,7 @@ export function register(program: Command, session: Session): void {
     .description('Delete a resource in the cloud, and keep its manifest for when it wakes')
     .argument('<name>', 'the resource')
     .addOption(forOption())
+    .addOption(messageOption())
     .addOption(yesOption())
     .addOption(noWaitOption())
     .action((name: string, options: OverrideOptions) => sleep(session, name, options));

@@ -1,15 +1,18 @@
 import type { OperationView } from '../../client/index.ts';
 import { purposeOf, stepState } from '../../model/display/operations.ts';
 import { elapsed, moment, relative } from '../../model/display/time.ts';
+import { askerText } from './authors.ts';
 import { callSpans, failureText, statusSpan, stepSpans } from './operations.ts';
 import { facts, table } from './table.ts';
 import { bold, counted, dim, indented, type Line, red, section, yellow } from './text.ts';
 
 export function historyTable(operations: OperationView[], now: number): Line[] {
   const rows = operations.map((operation) => {
-    const { id, cause, started_at, requested_by } = operation;
+    const { id, cause, started_at, requested_by, asked_by } = operation;
+    const onBehalf = asked_by && asked_by.caller !== requested_by;
+    const requester = [requested_by, onBehalf ? dim(` for ${asked_by.caller}`) : ''];
     const times = [relative(started_at, now), elapsed(operation, now)];
-    return [id, purposeOf(operation), cause, statusSpan(operation), ...times, requested_by];
+    return [id, purposeOf(operation), cause, statusSpan(operation), ...times, requester];
   });
   return table(['ID', 'PURPOSE', 'CAUSE', 'STATUS', 'STARTED', 'TOOK', 'REQUESTED BY'], rows);
 }
@@ -22,6 +25,7 @@ export function operationLines(operation: OperationView, now: number): Line[] {
     ['Error', error && failureText(error)],
     ['Cause', cause],
     ['Requested by', operation.requested_by],
+    ['Asked for by', operation.asked_by && askerText(operation.asked_by, now)],
     ['Cancelled by', operation.cancelled_by],
     ['Generation', String(operation.generation)],
     ['Started', moment(operation.started_at, now)],
