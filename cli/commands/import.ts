@@ -3,13 +3,14 @@ import type { PlanView } from '../../client/index.ts';
 import { validateManifest } from '../../clouds/validate.ts';
 import { CliError, refuseIfAny } from '../failures.ts';
 import { type LoadedManifest, loadManifests } from '../manifests/load.ts';
+import { type VariableOptions, varFileOption, varOption } from '../manifests/variables.ts';
 import type { Job } from '../operations/jobs.ts';
 import { follow } from '../operations/perform.ts';
 import { fileOption, noWaitOption } from '../options.ts';
 import { destructionLines } from '../plans/render.ts';
 import type { Session } from '../session.ts';
 
-interface ImportOptions {
+interface ImportOptions extends VariableOptions {
   file?: string[];
   kind?: string;
   region?: string;
@@ -27,8 +28,8 @@ const SPELLINGS: Record<string, string> = {
   external_id: 'external-id',
 };
 
-async function fromFiles(session: Session, paths: string[]): Promise<Adoption[]> {
-  const manifests = await loadManifests(session.host, paths, RULES);
+async function fromFiles(session: Session, paths: string[], variables: VariableOptions): Promise<Adoption[]> {
+  const manifests = await loadManifests(session.host, paths, { ...variables, ...RULES });
   const complaint = { path: 'external_id', message: "is required for an import; give Terraform's import id" };
   refuseIfAny(manifests.filter(({ document }) => !document.external_id).map(({ locate }) => locate(complaint)));
   return manifests;
@@ -44,7 +45,9 @@ async function fromArguments(name: string, id: string, { kind, region, account }
 
 function adoptionsFor(session: Session, [name, id]: string[], options: ImportOptions): Promise<Adoption[]> {
   const { file, kind, region, account } = options;
-  if (file && !(name ?? kind ?? region ?? account)) return fromFiles(session, file);
+  if (file && !(name ?? kind ?? region ?? account)) return fromFiles(session, file, options);
+  if (!file && (options.var || options.varFile))
+    throw new CliError('--var and --var-file fill in manifests, so they need -f PATH.');
   if (!file && name !== undefined && id !== undefined) return fromArguments(name, id, options);
   throw new CliError('Say what to import: either NAME EXTERNAL-ID --kind KIND, or -f PATH.');
 }
@@ -59,6 +62,8 @@ export function register(program: Command, session: Session): void {
     .option('--region <region>', 'for Alibaba and Tencent')
     .option('--account <name>', 'the account that holds it, if not "default"')
     .addOption(fileOption())
+    .addOption(varOption())
+    .addOption(varFileOption())
     .addOption(noWaitOption())
     .action(async (_name, _id, options: ImportOptions, { args }: Command) => {
       const adoptions = await adoptionsFor(session, args, options);

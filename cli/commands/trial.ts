@@ -5,6 +5,7 @@ import { cloudOf } from '../../clouds/registry.ts';
 import type { Manifest } from '../../model/manifest/envelope.ts';
 import { CliError, EXIT, problemsOf } from '../failures.ts';
 import { type LoadedManifest, loadManifests } from '../manifests/load.ts';
+import { type VariableOptions, varFileOption, varOption } from '../manifests/variables.ts';
 import { durationText, yesOption } from '../options.ts';
 import { holdSubject } from '../output/resources.ts';
 import { confirm } from '../prompts.ts';
@@ -15,16 +16,16 @@ import { stepsFor } from '../trial/steps.ts';
 import { type Subject, subjectOf } from '../trial/subject.ts';
 import { TrialObject } from '../trial/trial-object.ts';
 
-interface TrialOptions {
+interface TrialOptions extends VariableOptions {
   file: string;
   ttl: string;
   out?: string;
   yes?: boolean;
 }
 
-async function loadOne(session: Session, file: string): Promise<LoadedManifest> {
+async function loadOne(session: Session, options: TrialOptions): Promise<LoadedManifest> {
   // What a new object needs is checked once the trial has made its edits.
-  const manifests = await loadManifests(session.host, [file], { building: false });
+  const manifests = await loadManifests(session.host, [options.file], { ...options, building: false });
   const [first] = manifests;
   if (first && manifests.length === 1) return first;
   const names = manifests.map(({ name }) => name).join(', ');
@@ -59,7 +60,7 @@ async function planCreate(client: DroverClient, { name, manifest, source }: Subj
 }
 
 async function trial(session: Session, options: TrialOptions): Promise<void> {
-  const subject = await subjectOf(await loadOne(session, options.file), options.ttl);
+  const subject = await subjectOf(await loadOne(session, options), options.ttl);
   const client = await session.client();
   await refuseIfUnwritable(client, subject.manifest);
   const plan = await planCreate(client, subject);
@@ -81,6 +82,8 @@ export function register(program: Command, session: Session): void {
     .command('trial')
     .description('Take a throw-away copy of one manifest through its whole life, and write a report')
     .requiredOption('-f, --file <path>', 'a file with one manifest, or - for standard input')
+    .addOption(varOption())
+    .addOption(varFileOption())
     .addOption(ttl.argParser(durationText).default('6h'))
     .option('--out <file>', "where to write the report; by default, the copy's name with .json")
     .addOption(yesOption())

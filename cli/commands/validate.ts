@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { problemLine } from '../failures.ts';
 import { loadManifests } from '../manifests/load.ts';
+import { type VariableOptions, varFileOption, varOption } from '../manifests/variables.ts';
 import { fileOption } from '../options.ts';
 import { counted, dim, green, section } from '../output/text.ts';
 import type { Session } from '../session.ts';
@@ -10,8 +11,10 @@ export function register(program: Command, session: Session): void {
     .command('validate')
     .description('Check manifests, with no server or cloud')
     .addOption(fileOption().makeOptionMandatory())
-    .action(async ({ file }: { file: string[] }) => {
-      const manifests = await loadManifests(session.host, file, { refuseBadValues: true });
+    .addOption(varOption())
+    .addOption(varFileOption())
+    .action(async ({ file, ...variables }: VariableOptions & { file: string[] }) => {
+      const manifests = await loadManifests(session.host, file, { ...variables, refuseBadValues: true });
       const warnings = manifests.flatMap((manifest) => manifest.warnings);
       const aside = warnings.length > 0 ? `, ${counted(warnings.length, 'warning')}` : '';
       session.result({ items: manifests.map(({ name, kind }) => ({ name, kind })), warnings }, [

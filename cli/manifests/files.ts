@@ -1,37 +1,79 @@
+import type { Dirent } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { type InputProblem, messageOf } from '../failures.ts';
 import { STANDARD_INPUT } from '../input.ts';
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 
-async function filesUnder(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true });
-  const files = await Promise.all(
-    entries
-      .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
-      .map((entry) => {
-        const path = join(folder, entry.name);
-        if (entry.isDirectory()) return filesUnder(path);
-        return MANIFEST_FILE.test(entry.name) ? [path] : [];
-      }),
-  );
+export interface FoundFile {
+  path: string;
+  /** Its name, or that of a folder on the way from the path that was given, begins with `_`. */
+  underscored: boolean;
+}
+
+interface Search {
+  /** The real path of the folder that was given. */
+  root: string;
+  /** Real paths, so that links cannot lead in a circle. */
+  visited: Set<string>;
+  problems: InputProblem[];
+}
+
+/** The same for every path to one file. A pipe has no real path, and a broken link is reported when it is read. */
+export async function identityOf(path: string): Promise<string> {
+  return path === STANDARD_INPUT ? path : realpath(path).catch(() => path);
+}
+
+async function filesAt(path: string, entry: Dirent, search: Search): Promise<string[]> {
+  try {
+    const isFolder = (entry.isSymbolicLink() ? await stat(path) : entry).isDirectory();
+    if (isFolder) return await filesUnder(path, search);
+    return MANIFEST_FILE.test(entry.name) ? [path] : [];
+  } catch (error) {
+    // It may have held manifests, and a prune would take them for removed.
+    search.problems.push({ file: path, message: `cannot be read: ${messageOf(error)}` });
+    return [];
+  }
+}
+
+async function filesUnder(folder: string, search: Search): Promise<string[]> {
+  const real = await realpath(folder);
+  if (search.visited.has(real)) return [];
+  if (search.root.startsWith(join(real, sep))) throw new Error('it links to a folder above the one that is searched');
+  search.visited.add(real);
+  const files: string[][] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+    files.push(await filesAt(join(folder, entry.name), entry, search));
+  }
   return files.flat().sort();
 }
 
+/** The folders above the given path do not count: a CI runner may check out into `_work`. */
+function isUnderscored(given: string, file: string): boolean {
+  return [basename(given), ...relative(given, file).split(sep)].some((name) => name.startsWith('_'));
+}
+
 /** Turns folders into their files. A file that is reached twice counts once. */
-export async function findFiles(paths: string[]): Promise<{ files: string[]; problems: InputProblem[] }> {
-  const files = new Map<string, string>();
+export async function findFiles(
+  paths: string[],
+  allowEmpty: boolean,
+): Promise<{ files: FoundFile[]; problems: InputProblem[] }> {
+  const files = new Map<string, FoundFile>();
   const problems: InputProblem[] = [];
-  for (const path of paths) {
+  for (const given of paths) {
     try {
-      const isFolder = path !== STANDARD_INPUT && (await stat(path)).isDirectory();
-      const found = isFolder ? await filesUnder(path) : [path];
-      if (found.length === 0) problems.push({ file: path, message: 'holds no .yaml, .yml or .json file' });
-      // A pipe has no real path, and a broken link is reported when it is read.
-      for (const file of found) files.set(await realpath(file).catch(() => file), file);
+      const isFolder = given !== STANDARD_INPUT && (await stat(given)).isDirectory();
+      const search: Search = { root: await identityOf(given), visited: new Set(), problems: [] };
+      const found = isFolder ? await filesUnder(given, search) : [given];
+      problems.push(...search.problems);
+      if (found.length + search.problems.length === 0 && !allowEmpty) {
+        problems.push({ file: given, message: 'holds no .yaml, .yml or .json file' });
+      }
+      for (const path of found) files.set(await identityOf(path), { path, underscored: isUnderscored(given, path) });
     } catch (error) {
-      problems.push({ file: path, message: `cannot be read: ${messageOf(error)}` });
+      problems.push({ file: given, message: `cannot be read: ${messageOf(error)}` });
     }
   }
   return { files: [...files.values()], problems };

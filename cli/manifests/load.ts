@@ -1,87 +1,76 @@
 import { validateManifest } from '../../clouds/validate.ts';
-import { readDocuments, type SourceDocument } from '../../model/manifest/documents.ts';
 import type { Manifest } from '../../model/manifest/envelope.ts';
-import { parsePointer, toFieldError, type ValidationOptions, warningsAbout } from '../../model/manifest/validate.ts';
-import { RESOURCE_NAME } from '../../model/spec/fields.ts';
+import { toFieldError, type ValidationOptions, warningsAbout } from '../../model/manifest/validate.ts';
 import { asBlock, type Block } from '../../model/spec/paths.ts';
 import { usesOf } from '../../model/spec/references.ts';
 import { shapeOf } from '../../model/spec/shape.ts';
-import { type InputProblem, messageOf, refuseIfAny } from '../failures.ts';
+import { type InputProblem, refuseIfAny } from '../failures.ts';
 import type { Host } from '../host.ts';
-import { displayName, readText } from '../input.ts';
+import { displayName, STANDARD_INPUT } from '../input.ts';
+import { Bases } from './bases.ts';
 import { findFiles } from './files.ts';
-import { inOrder } from './order.ts';
+import { inOrder, namesInCycles } from './order.ts';
+import { type Complaint, type Resolved, resolveAll } from './resolve.ts';
+import { selectManifests } from './selection.ts';
+import { SourceReader } from './sources.ts';
+import { readVariables } from './variable-values.ts';
 import type { VariableOptions } from './variables.ts';
 
-const MOST_FILE_BYTES = 8 * 1024 * 1024;
-
-type Complaint = { pointer?: string; path?: string; message: string };
+export type LoadOptions = ValidationOptions & VariableOptions;
+type ReadOptions = LoadOptions & { allowEmpty?: boolean };
 
 export interface LoadedManifest {
   name: string;
   kind: string;
-  /** As it was written, so that the API's pointers lead back to its lines. */
+  /** Laid over its bases and with its variables filled in, but otherwise as written. This is what the API is sent. */
   document: Block;
   /** With its defaults filled in. */
   manifest: Manifest;
   /** The resources that it refers to. */
   after: string[];
   warnings: InputProblem[];
-  /** Gives a complaint the file and line of its RFC 6901 pointer. */
+  /** Gives a complaint the file and line that the value at its RFC 6901 pointer came from. */
   locate(complaint: Complaint): InputProblem;
 }
 
-interface Source extends SourceDocument {
-  file: string;
-}
-
-/** JSON has no `---`, so a list stands for its manifests. */
-function itemsOf(document: SourceDocument): SourceDocument[] {
-  if (!Array.isArray(document.value) || document.problems.length > 0) return [document];
-  return document.value.map((value, index) => ({
-    value,
-    problems: [],
-    lineOf: (pointer) => document.lineOf([index, ...pointer]),
-  }));
-}
-
-async function readSources(host: Host, paths: string[]): Promise<{ sources: Source[]; problems: InputProblem[] }> {
-  const { files, problems } = await findFiles(paths);
-  const sources: Source[][] = [];
-  for (const path of files) {
-    const file = displayName(path);
-    try {
-      if (path.endsWith('.tf')) throw new Error('is Terraform source, not a manifest; see "drover from-terraform"');
-      const documents = readDocuments(await readText(host, path, MOST_FILE_BYTES));
-      sources.push(documents.flatMap(itemsOf).map((document) => ({ ...document, file })));
-    } catch (error) {
-      problems.push({ file, message: messageOf(error) });
-    }
+async function resolveInput(
+  host: Host,
+  paths: string[],
+  options: ReadOptions,
+): Promise<{ documents: Resolved[]; problems: InputProblem[] }> {
+  const { varFile = [], allowEmpty = false } = options;
+  if (paths.includes(STANDARD_INPUT) && varFile.includes(STANDARD_INPUT)) {
+    const message = 'can hold the manifests or the variables, but not both';
+    return { documents: [], problems: [{ file: displayName(STANDARD_INPUT), message }] };
   }
-  if (problems.length === 0 && sources.flat().length === 0) {
-    problems.push(...paths.map((path) => ({ file: displayName(path), message: 'holds no manifest' })));
+  const { variables, problems: ofVariables } = await readVariables(host, options);
+  if (ofVariables.length > 0) return { documents: [], problems: ofVariables };
+
+  const reader = new SourceReader(host);
+  const { files, problems: ofPaths } = await findFiles(paths, allowEmpty);
+  const { selected, problems: ofFiles } = await selectManifests(files, varFile, reader, new Bases(reader, variables));
+  const problems = [...ofPaths, ...ofFiles];
+  if (problems.length === 0 && selected.length === 0 && !allowEmpty) {
+    const aside = files.some(({ underscored }) => underscored) ? '; what is under _ and has no name is a base' : '';
+    problems.push(...paths.map((path) => ({ file: displayName(path), message: `holds no manifest${aside}` })));
   }
-  return { sources: sources.flat(), problems };
+  return { documents: await resolveAll(selected, variables), problems };
 }
 
-function nameOf({ value }: Source): string | undefined {
-  const { name } = asBlock(value);
-  return typeof name === 'string' && RESOURCE_NAME.test(name) ? name : undefined;
-}
-
-function locate(source: Source, { pointer = '', path, message }: Complaint): InputProblem {
-  return { file: source.file, line: source.lineOf(parsePointer(pointer)), resource: nameOf(source), path, message };
-}
-
-function repeatedNames(sources: Source[]): InputProblem[] {
-  const firsts = new Map<string | undefined, Source>();
-  return sources.flatMap((source) => {
-    const name = nameOf(source);
-    const first = firsts.get(name) ?? source;
-    firsts.set(name, first);
-    if (name === undefined || first === source) return [];
-    const message = `is also the name at ${first.file}:${first.lineOf(['name'])}; each resource needs its own`;
-    return [locate(source, { pointer: '/name', path: 'name', message })];
+function repeatedNames(documents: Resolved[]): InputProblem[] {
+  const firsts = new Map<string | undefined, Resolved>();
+  return documents.flatMap((document) => {
+    const first = firsts.get(document.name) ?? document;
+    firsts.set(document.name, first);
+    if (document.name === undefined || first === document) return [];
+    const placeOf = ({ locate }: Resolved, pointer: string): string => {
+      const { file, line } = locate({ pointer, message: '' });
+      return `${file}:${line}`;
+    };
+    // A name that both inherit is blamed on the manifests, not on their base.
+    const pointer = placeOf(first, '/name') === placeOf(document, '/name') ? '' : '/name';
+    const message = `is also the name at ${placeOf(first, pointer)}; each resource needs its own`;
+    return [document.locate({ pointer, path: 'name', message })];
   });
 }
 
@@ -90,26 +79,25 @@ interface Checked {
   valid?: LoadedManifest & { complainOfCycle(cycle: string[]): InputProblem };
 }
 
-async function check(source: Source, options: ValidationOptions): Promise<Checked> {
-  const problems: InputProblem[] = source.problems.map((problem) => ({ file: source.file, ...problem }));
-  if (source.value === undefined) return { problems };
-  const validation = await validateManifest(source.value, options);
-  if (!validation.ok) return { problems: [...problems, ...validation.errors.map((error) => locate(source, error))] };
+async function check({ value, problems, locate }: Resolved, options: ValidationOptions): Promise<Checked> {
+  if (value === undefined) return { problems };
+  const validation = await validateManifest(value, options);
+  if (!validation.ok) return { problems: [...problems, ...validation.errors.map(locate)] };
   const { kind, manifest } = validation;
   const references = usesOf(shapeOf(kind.schema), manifest.spec, 'ref');
   const complainOfCycle = (cycle: string[]): InputProblem => {
     const path = references.find(({ name }) => name === cycle[1])?.path ?? [];
     const message = `closes a cycle of references (${cycle.join(' → ')}); remove one of them`;
-    return locate(source, toFieldError(kind, manifest.spec, { path, message }));
+    return locate(toFieldError(kind, manifest.spec, { path, message }));
   };
   const valid = {
     name: manifest.name,
     kind: kind.name,
-    document: asBlock(source.value),
+    document: asBlock(value),
     manifest,
     after: [...new Set(references.map(({ name }) => name))],
-    warnings: warningsAbout(kind, manifest).map((warning) => locate(source, warning)),
-    locate: (complaint: Complaint) => locate(source, complaint),
+    warnings: warningsAbout(kind, manifest).map(locate),
+    locate,
     complainOfCycle,
   };
   return { problems, valid };
@@ -119,24 +107,33 @@ function byPlace(one: InputProblem, other: InputProblem): number {
   return (one.file ?? '').localeCompare(other.file ?? '') || (one.line ?? 0) - (other.line ?? 0);
 }
 
-export type LoadOptions = ValidationOptions & VariableOptions;
+/** A problem in a base is met again by each manifest that extends it. */
+function distinct(problems: InputProblem[]): InputProblem[] {
+  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
+}
 
 /** Reads and checks manifests with no server. Returns those that have no problem, with parents first. */
 export async function readManifests(
   host: Host,
   paths: string[],
-  options: LoadOptions & { allowEmpty?: boolean } = {},
+  options: ReadOptions = {},
 ): Promise<{ manifests: LoadedManifest[]; problems: InputProblem[] }> {
-  const { sources, problems } = await readSources(host, paths);
-  const checked = await Promise.all(sources.map((source) => check(source, options)));
+  const { documents, problems } = await resolveInput(host, paths, options);
+  const checked = await Promise.all(documents.map((document) => check(document, options)));
   const { ordered, cycles } = inOrder(checked.flatMap(({ valid }) => valid ?? []));
+  const repeats = repeatedNames(documents);
   const all = [
     ...problems,
     ...checked.flatMap((each) => each.problems),
-    ...repeatedNames(sources),
+    ...repeats,
     ...cycles.flatMap((cycle) => ordered.find(({ name }) => name === cycle[0])?.complainOfCycle(cycle) ?? []),
   ];
-  return { manifests: ordered, problems: all.sort(byPlace) };
+  const faulty = new Set([
+    ...checked.map((each) => (each.problems.length > 0 ? each.valid?.name : undefined)),
+    ...repeats.map(({ resource }) => resource),
+    ...(cycles.length > 0 ? namesInCycles(ordered) : []),
+  ]);
+  return { manifests: ordered.filter(({ name }) => !faulty.has(name)), problems: distinct(all).sort(byPlace) };
 }
 
 /** As `readManifests`, but fails with every problem. */

@@ -22,3 +22,13 @@ export function inOrder<Item extends Linked>(items: Item[]): { ordered: Item[]; 
   for (const { name } of items) visit(name, []);
   return { ordered: [...ordered], cycles };
 }
+
+/** Every name that leads back to itself. Where cycles overlap, `inOrder` lists only some of them. */
+export function namesInCycles(items: Linked[]): string[] {
+  const links = new Map(items.map(({ name, after }) => [name, after]));
+  return [...links.keys()].filter((start) => {
+    const reached = new Set(links.get(start));
+    for (const name of reached) for (const next of links.get(name) ?? []) reached.add(next);
+    return reached.has(start);
+  });
+}

@@ -2,6 +2,8 @@ import { Option } from 'commander';
 import { isBlock } from '../../model/spec/paths.ts';
 import { collect } from '../options.ts';
 
+export const VARIABLE_NAME = String.raw`[\w.-]+`;
+
 export interface VariableOptions {
   var?: string[];
   varFile?: string[];

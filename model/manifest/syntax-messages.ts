@@ -48,7 +48,16 @@ export function lookAlikeIn(line: string): string | undefined {
   return LOOK_ALIKES.find(([pattern]) => pattern.test(start))?.[1];
 }
 
+/** Inside brackets, YAML takes a variable's brace for the start of a map. */
+function isBareVariable(message: string, line: string): boolean {
+  return (
+    /^(Missing , or :|Unexpected flow-map-start)/.test(message) &&
+    /\$\{var\./.test(line.replace(/"[^"]*"|'[^']*'/g, ''))
+  );
+}
+
 export function explainSyntax({ code, message }: { code: ErrorCode; message: string }, line: string): string {
+  if (isBareVariable(message, line)) return `a variable inside [ ] or { } needs quotes, as in ["\${var.NAME}"]`;
   const startsWithStar = /[:-] +\*\S* +[^#\s]/.test(line.slice(0, 200));
   if (code === 'MULTILINE_IMPLICIT_KEY' && /^\s*"\w+": /.test(line)) return 'a comma is missing at the end';
   return (

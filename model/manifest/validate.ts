@@ -52,6 +52,11 @@ export async function validateAgainst(
     const message = 'a manifest is one block with kind, name and spec; separate several with a line of ---';
     return { ok: false, errors: [{ path: '', pointer: '', message }] };
   }
+  // Without its base, all else that is missing would only mislead.
+  if (Object.hasOwn(document, 'extends')) {
+    const message = 'is resolved by the CLI, and the API takes whole manifests; send what "drover render" prints';
+    return { ok: false, errors: [{ path: 'extends', pointer: '/extends', message }] };
+  }
   const { value, findings, typed } = checkAgainst(envelope, withIgnoreAsList(document), 'NAME');
   const outer = asBlock(value);
   const kind = await kindOf(catalog, outer.kind, findings);

@@ -1,0 +1,66 @@
+import { envelope } from '../../model/manifest/envelope.ts';
+import { asBlock } from '../../model/spec/paths.ts';
+import { type InputProblem, messageOf } from '../failures.ts';
+import { displayName } from '../input.ts';
+import type { Bases, Lineage } from './bases.ts';
+import { type FoundFile, identityOf } from './files.ts';
+import { problemAt, type Source, type SourceReader } from './sources.ts';
+
+/** A file of variables may have one called `name`, but hardly these beside it. */
+const MANIFEST_FIELDS = ['kind', 'extends', 'spec', 'external_id'];
+
+export interface Candidate extends Lineage {
+  source: Source;
+}
+
+/** Whether it describes one resource, by a name of its own or of a base. */
+function isNamed({ source, layers }: Candidate): boolean {
+  const name = layers.map(({ value }) => asBlock(value).name).findLast((each) => each !== undefined) ?? null;
+  return name !== null && MANIFEST_FIELDS.some((field) => field in asBlock(source.value));
+}
+
+/** The field that is unknown may be its name, misspelt. */
+function isMisspelt({ value }: Source): boolean {
+  const fields = Object.keys(asBlock(value));
+  return fields.includes('spec') && fields.some((field) => field !== 'extends' && !(field in envelope.shape));
+}
+
+function ambiguity(base: Source, extender: Source): InputProblem {
+  const doubt = `has a name like a manifest, but is kept under _ and extended by ${extender.file} like a base`;
+  return problemAt(base, ['name'], `${doubt}; remove the name to keep it a base, or the _ to have it applied`);
+}
+
+/**
+ * Tells the manifests from the bases and the files of variables beside them. Nothing with a name is ever passed over,
+ * since a prune would delete its resource.
+ */
+export async function selectManifests(
+  files: FoundFile[],
+  varFiles: string[],
+  reader: SourceReader,
+  bases: Bases,
+): Promise<{ selected: Candidate[]; problems: InputProblem[] }> {
+  const problems: InputProblem[] = [];
+  const ofVariables = new Set(await Promise.all(varFiles.map(identityOf)));
+  const found: (Candidate & { keptAside: boolean })[] = [];
+  for (const { path, underscored } of files) {
+    const keptAside = underscored || (ofVariables.size > 0 && ofVariables.has(await identityOf(path)));
+    try {
+      for (const source of await reader.read(path))
+        found.push({ source, keptAside, ...(await bases.lineageOf(source)) });
+    } catch (error) {
+      problems.push({ file: displayName(path), message: messageOf(error) });
+    }
+  }
+  const extenders = new Map(found.flatMap(({ source, layers }) => layers.slice(0, -1).map((base) => [base, source])));
+  const selected: Candidate[] = [];
+  for (const candidate of found) {
+    const extender = extenders.get(candidate.source);
+    const isAside = extender !== undefined || (candidate.keptAside && !isMisspelt(candidate.source));
+    // What cannot be read might have a name, so its problems count even if nothing extends it.
+    if (!isNamed(candidate) && isAside) problems.push(...candidate.problems);
+    else if (candidate.keptAside && extender) problems.push(ambiguity(candidate.source, extender));
+    else selected.push(candidate);
+  }
+  return { selected, problems };
+}

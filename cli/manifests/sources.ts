@@ -1,0 +1,75 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { type Pointer, readDocuments, type SourceDocument } from '../../model/manifest/documents.ts';
+import type { InputProblem } from '../failures.ts';
+import type { Host } from '../host.ts';
+import { displayName, readText, STANDARD_INPUT } from '../input.ts';
+import { identityOf } from './files.ts';
+
+export const MOST_FILE_BYTES = 8 * 1024 * 1024;
+
+/** One document of a file: a manifest or a base. */
+export interface Source extends SourceDocument {
+  file: string;
+  /** What its `extends` is relative to. */
+  folder: string;
+}
+
+export function problemAt(source: Source, pointer: Pointer, message: string): InputProblem {
+  return { file: source.file, line: source.lineOf(pointer), message };
+}
+
+export function syntaxProblemsOf({ file, problems }: Source): InputProblem[] {
+  return problems.map((problem) => ({ file, ...problem }));
+}
+
+/** Backslashes are taken for separators, so that a repository works on every system. */
+export function pathFrom({ folder }: Source, written: string): string {
+  const path = written.replaceAll('\\', '/');
+  const joined = isAbsolute(path) ? path : join(folder, path);
+  return joined === STANDARD_INPUT ? `./${joined}` : joined;
+}
+
+/** As it was typed, unless a link is on the way: `..` must lead to the same base however the file is reached. */
+async function folderOf(path: string): Promise<string> {
+  const real = path === STANDARD_INPUT ? undefined : await realpath(path).catch(() => undefined);
+  if (real === undefined) return '.';
+  return dirname(real === resolve(path) ? path : real);
+}
+
+/** JSON has no `---`, so a list stands for its manifests. */
+function itemsOf(document: SourceDocument): SourceDocument[] {
+  if (!Array.isArray(document.value) || document.problems.length > 0) return [document];
+  return document.value.map((value, index) => ({
+    value,
+    problems: [],
+    lineOf: (pointer) => document.lineOf([index, ...pointer]),
+  }));
+}
+
+/** Reads each file once, so a document is the same object whether it is found in a folder or extended. */
+export class SourceReader {
+  readonly #host: Host;
+  readonly #identities = new Map<string, string>();
+  readonly #files = new Map<string, Promise<Source[]>>();
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** Its errors read on from the file's name. */
+  async read(path: string): Promise<Source[]> {
+    const identity = this.#identities.get(path) ?? (await identityOf(path));
+    this.#identities.set(path, identity);
+    const sources = this.#files.get(identity) ?? this.#parse(path);
+    this.#files.set(identity, sources);
+    return sources;
+  }
+
+  async #parse(path: string): Promise<Source[]> {
+    if (path.endsWith('.tf')) throw new Error('is Terraform source, not a manifest; see "drover from-terraform"');
+    const documents = readDocuments(await readText(this.#host, path, MOST_FILE_BYTES));
+    const folder = await folderOf(path);
+    return documents.flatMap(itemsOf).map((document) => ({ ...document, file: displayName(path), folder }));
+  }
+}

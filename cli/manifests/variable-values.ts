@@ -1,0 +1,85 @@
+import { type Pointer, readDocuments, type SourceDocument } from '../../model/manifest/documents.ts';
+import { type Block, isBlock } from '../../model/spec/paths.ts';
+import { type InputProblem, messageOf } from '../failures.ts';
+import type { Host } from '../host.ts';
+import { displayName, readText } from '../input.ts';
+import { MOST_FILE_BYTES } from './sources.ts';
+import { VARIABLE_NAME, type VariableOptions } from './variables.ts';
+
+export interface Variable {
+  name: string;
+  /** Its scalars are text, as a manifest's are. */
+  value: unknown;
+  /** A Terraform output that is marked so. Its value is not kept. */
+  sensitive: boolean;
+  /** Where that part of its value is set, as in `at vars.yaml:3`. */
+  whereSet(pointer: Pointer): string;
+}
+
+export type Variables = ReadonlyMap<string, Variable>;
+
+interface Reading {
+  variables: Variable[];
+  problems: InputProblem[];
+}
+
+const ASSIGNMENT = new RegExp(`^(${VARIABLE_NAME})=(.*)$`, 's');
+
+const refused = (problem: InputProblem): Reading => ({ variables: [], problems: [problem] });
+
+function fromArgument(text: string): Reading {
+  const [, name, value] = ASSIGNMENT.exec(text) ?? [];
+  if (name === undefined) {
+    const message = 'must be NAME=VALUE, where a name has letters, digits, dots, hyphens and underscores';
+    return refused({ path: `--var ${text.split('=')[0]}`, message });
+  }
+  return { variables: [{ name, value, sensitive: false, whereSet: () => 'by --var' }], problems: [] };
+}
+
+function isTerraformOutput(entry: unknown): entry is Block {
+  return isBlock(entry) && ['sensitive', 'type', 'value'].every((key) => Object.hasOwn(entry, key));
+}
+
+function variableOf(name: string, entry: unknown, file: string, { lineOf }: SourceDocument): Variable {
+  const isOutput = isTerraformOutput(entry);
+  const start = isOutput ? [name, 'value'] : [name];
+  const whereSet = (pointer: Pointer): string => `at ${file}:${lineOf([...start, ...pointer])}`;
+  if (!isOutput) return { name, value: entry, sensitive: false, whereSet };
+  const sensitive = entry.sensitive !== 'false';
+  return { name, value: sensitive ? null : entry.value, sensitive, whereSet };
+}
+
+function fromText(text: string, file: string): Reading {
+  const [document, another] = readDocuments(text);
+  if (!document) return { variables: [], problems: [] };
+  const { value, problems, lineOf } = document;
+  if (problems.length > 0) return { variables: [], problems: problems.map((problem) => ({ file, ...problem })) };
+  if (another || !isBlock(value)) {
+    const message = 'a file of variables is one map of names to values: YAML, JSON or "terraform output -json"';
+    return refused({ file, line: another?.lineOf([]) ?? lineOf([]), message });
+  }
+  const variables = Object.entries(value).map(([name, entry]) => variableOf(name, entry, file, document));
+  return { variables, problems: [] };
+}
+
+function fromFile(host: Host, path: string): Promise<Reading> {
+  const file = displayName(path);
+  return readText(host, path, MOST_FILE_BYTES).then(
+    (text) => fromText(text, file),
+    (error) => refused({ file, message: messageOf(error) }),
+  );
+}
+
+/** A later file beats an earlier one, and `--var` beats them all. */
+export async function readVariables(
+  host: Host,
+  { var: assignments = [], varFile: paths = [] }: VariableOptions,
+): Promise<{ variables: Variables; problems: InputProblem[] }> {
+  const readings: Reading[] = [];
+  for (const path of paths) readings.push(await fromFile(host, path));
+  readings.push(...assignments.map(fromArgument));
+  return {
+    variables: new Map(readings.flatMap(({ variables }) => variables).map((variable) => [variable.name, variable])),
+    problems: readings.flatMap(({ problems }) => problems),
+  };
+}
