@@ -1,16 +1,16 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { cloudOf, FAMILIES, KIND_NAMES, kindsOn, loadKind, loadStarter, titleOf } from '../../clouds/registry.ts';
 import { validateManifest } from '../../clouds/validate.ts';
 import { CLOUD_NAMES } from '../../model/accounts.ts';
+import { WHOLE_EXAMPLES } from '../bed/example-files.ts';
 import { loadSubjects, SUBJECTS } from '../conformance/families.ts';
 
-const kindsWithExamples = readdirSync('examples', { recursive: true })
-  .filter((path) => path.endsWith('.yaml'))
-  .flatMap((path) => parseAllDocuments(readFileSync(`examples/${path}`, 'utf8')))
-  .map((document) => document.get('kind'));
+const kindsWithExamples = WHOLE_EXAMPLES.flatMap((path) =>
+  parseAllDocuments(readFileSync(`examples/${path}`, 'utf8')),
+).map((document) => document.get('kind'));
 
 describe.each(FAMILIES)('the family $name', (family) => {
   it('has a page in the manual and a file that runs the conformance suite', () => {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { reviewDraft } from '../../console/editor/review.ts';
@@ -6,13 +6,12 @@ import { executionUrl } from '../../console/operation/execution.ts';
 import { fieldRows } from '../../console/resource/field-rows.ts';
 import { stretchesOf } from '../../console/resource/week.ts';
 import { Bed } from '../bed/bed.ts';
+import { WHOLE_EXAMPLES } from '../bed/example-files.ts';
 
 vi.stubGlobal('addEventListener', () => {});
 const { draftOf } = await import('../../console/editor/draft.ts');
 
-const files = readdirSync('examples', { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.yaml'));
-
-test.each(files)("the editor's text for a stored %s plans no change", async (file) => {
+test.each(WHOLE_EXAMPLES)("the editor's text for a stored %s plans no change", async (file) => {
   const bed = await Bed.open({ shortestWait: 300, sweepSeconds: 0 });
   const text = readFileSync(`examples/${file}`, 'utf8');
   for (const name of new Set(text.match(/(?<={ secret: )[\w-]+/g))) await bed.api.putSecret(name, 'Dummy-password-1');

@@ -7,6 +7,7 @@ import { DroverClient } from '../../client/index.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
 import { GENERATED_FOLDERS, generatedFiles } from '../../scripts/generate/files.ts';
 import { Bed } from '../bed/bed.ts';
+import { WHOLE_EXAMPLES } from '../bed/example-files.ts';
 import { SUBJECTS } from '../conformance/families.ts';
 
 const files = await generatedFiles();
@@ -30,8 +31,7 @@ describe('the manifest schema', () => {
     return { ...manifest, spec: { ...manifest.spec, ...spec } };
   };
 
-  const examples = readdirSync('examples', { recursive: true }).filter((path) => path.endsWith('.yaml'));
-  it.each(examples)('accepts examples/%s', (path) => {
+  it.each(WHOLE_EXAMPLES)('accepts examples/%s', (path) => {
     const documents = parseAllDocuments(readFileSync(`examples/${path}`, 'utf8'), { merge: true });
     expect(documents.map((document) => faultsOf(document.toJS()))).toEqual(documents.map(() => []));
   });

@@ -1,13 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { KIND_NAMES } from '../../clouds/registry.ts';
 import { validateManifest } from '../../clouds/validate.ts';
+import { WHOLE_EXAMPLES } from '../bed/example-files.ts';
 
-const examples = readdirSync('examples', { recursive: true })
-  .filter((path) => path.endsWith('.yaml'))
-  .flatMap((path) => parseAllDocuments(readFileSync(`examples/${path}`, 'utf8')).map((each) => [path, each.toJS()]))
-  .filter(([, document]) => KIND_NAMES.includes(document?.kind));
+const examples = WHOLE_EXAMPLES.flatMap((path) =>
+  parseAllDocuments(readFileSync(`examples/${path}`, 'utf8')).map((each) => [path, each.toJS()]),
+).filter(([, document]) => KIND_NAMES.includes(document?.kind));
 
 /** Each copy of `value` that has `stranger` in one place. A list's item is doubled, so that its key repeats. */
 function* spoilt(value, stranger) {

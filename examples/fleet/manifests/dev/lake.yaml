@@ -1,0 +1,5 @@
+extends: ../_bases/lake.yaml
+name: risk-dev-lake
+spec:
+  node_groups:
+    - task: null # dev does without the base's task group

@@ -1,0 +1,4 @@
+extends: ../_bases/pool.yaml
+name: risk-dev-pool
+spec:
+  max_size: 2

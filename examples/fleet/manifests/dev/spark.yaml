@@ -1,0 +1,6 @@
+extends: ../_bases/spark.yaml
+name: risk-dev-spark
+spec:
+  roles:
+    worker_node:
+      target_instance_count: 1

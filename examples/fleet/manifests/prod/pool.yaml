@@ -1,0 +1,5 @@
+extends: ../_bases/pool.yaml
+name: risk-prod-pool
+spec:
+  min_size: 3
+  max_size: 20

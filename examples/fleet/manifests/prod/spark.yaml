@@ -1,0 +1,7 @@
+extends: ../_bases/spark.yaml
+name: risk-prod-spark
+spec:
+  roles:
+    worker_node:
+      vm_size: Standard_E8_V3
+      target_instance_count: 6

@@ -1,0 +1,2 @@
+extends: ../_bases/lake.yaml
+name: risk-staging-lake

@@ -1,0 +1,2 @@
+extends: ../_bases/pool.yaml
+name: risk-staging-pool

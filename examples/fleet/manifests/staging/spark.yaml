@@ -1,0 +1,2 @@
+extends: ../_bases/spark.yaml
+name: risk-staging-spark
