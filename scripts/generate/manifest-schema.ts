@@ -5,6 +5,8 @@ import { asBlock, type Block } from '../../model/spec/paths.ts';
 import { type Shape, shapeOf } from '../../model/spec/shape.ts';
 import { howItChanges } from './changes.ts';
 import { jsonSchemaOf } from './json-schema.ts';
+import { demandsOf, EXTENDS, partial, REUSE_DEFINITIONS } from './reuse-schema.ts';
+import { withSharedDefinitions } from './shared-definitions.ts';
 
 /** Draft 7 is the newest that every YAML editor understands. */
 const DRAFT = 'http://json-schema.org/draft-07/schema#';
@@ -81,26 +83,50 @@ export function envelopeSchema(kinds: Kind[]): Block {
   return { ...schema, properties: { ...properties, kind } };
 }
 
-function rulesFor({ name, regional }: Kind): Block {
-  const properties = { spec: { $ref: `#/definitions/${name}` }, ...(!regional && { region: { type: 'null' } }) };
-  return {
-    if: { properties: { kind: { const: name } }, required: ['kind'] },
-    // biome-ignore lint/suspicious/noThenProperty: a keyword of JSON Schema
-    then: { properties, required: regional ? ['region'] : [] },
-  };
+function when(condition: Block, consequence: Block): Block {
+  // biome-ignore lint/suspicious/noThenProperty: a keyword of JSON Schema
+  return { if: condition, then: consequence };
 }
 
+const isKind = (name: string): Block => ({ properties: { kind: { const: name } }, required: ['kind'] });
+
+/** A base has no name, and what extends one may leave anything to it. */
+const IS_WHOLE = { required: ['name'], not: { required: ['extends'] } };
+
+function fieldsFor({ name, regional }: Kind): Block {
+  const region = { anyOf: [{ type: 'null' }, { $ref: '#/definitions/variable' }] };
+  return when(isKind(name), { properties: { spec: { $ref: `#/definitions/${name}` }, ...(!regional && { region }) } });
+}
+
+function demandsFor({ name, regional, schema }: Kind, specSchema: Block): Block {
+  const spec = { ...demandsOf(shapeOf(schema), specSchema), type: ['object', 'string'] };
+  return when(isKind(name), { properties: { spec }, required: regional ? ['region'] : [] });
+}
+
+/** Each field is checked wherever it is written, and what must be there is asked of whole manifests alone. */
 export function manifestSchema(kinds: Kind[]): Block {
   const describe: Describe = (field) =>
     [field.rule.about, `On edit: ${howItChanges(field)}.`].filter(Boolean).join(' ');
-  const specs = kinds.map((kind) => [kind.name, { description: kind.about, ...editorSchema(kind.schema, describe) }]);
-  return {
+  const specs = kinds.map((kind) => ({ kind, schema: editorSchema(kind.schema, describe) }));
+  const definitions = specs.map(({ kind, schema }) => [
+    kind.name,
+    { description: kind.about, ...partial(shapeOf(kind.schema), schema) },
+  ]);
+  const outer = envelopeSchema(kinds);
+  const fields = partial(shapeOf(envelope), outer);
+  const demands = {
+    ...demandsOf(shapeOf(envelope), outer),
+    anyOf: [{ required: ['spec'] }, { required: ['external_id'] }],
+    allOf: specs.map(({ kind, schema }) => demandsFor(kind, schema)),
+  };
+  return withSharedDefinitions({
     $schema: DRAFT,
     title: 'Drover manifest',
     description: 'For editors. "drover validate" also checks the rules between fields.',
-    ...envelopeSchema(kinds),
-    anyOf: [{ required: ['spec'] }, { required: ['external_id'] }],
-    allOf: kinds.map(rulesFor),
-    definitions: Object.fromEntries(specs),
-  };
+    type: 'object',
+    properties: { extends: EXTENDS, ...asBlock(fields.properties) },
+    additionalProperties: false,
+    allOf: [...kinds.map(fieldsFor), when(IS_WHOLE, demands)],
+    definitions: { ...REUSE_DEFINITIONS, ...Object.fromEntries(definitions) },
+  });
 }
