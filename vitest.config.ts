@@ -17,7 +17,7 @@ const SLOW = [
   'test/azure/lifecycle.test.ts',
   'test/cli/trial-kinds.test.ts',
   'test/console/{actions,life-cycle}.test.ts',
-  'test/e2e/{recovery,throttled}.test.ts',
+  'test/e2e/{fleet,recovery,throttled}.test.ts',
   'test/engine/{brakes,crossings,due-work,rebuild,recovery,retry,schedule,week}.test.ts',
   'test/infra/{cold-start,limits,warnings}.test.ts',
   'test/store/item-size.test.ts',

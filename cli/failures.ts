@@ -13,6 +13,10 @@ export interface InputProblem {
   resource?: string;
   path?: string;
   message: string;
+  /** The secret to store, where that is what is wrong. */
+  missing_secret?: string;
+  /** Other resources that have the same problem. */
+  also?: string[];
 }
 
 interface Details {
@@ -45,16 +49,17 @@ export function messageOf(error: unknown): string {
 
 /** The API's complaints about one resource. An error that is not about the resource is thrown on. */
 export function problemsOf(error: unknown, resource: string): (InputProblem & { pointer?: string })[] {
-  if (!(error instanceof ApiError) || !error.problem) throw error;
+  if (!(error instanceof ApiError) || !error.problem || error.code === 'stale-revision') throw error;
   if (error.errors.length === 0) return [{ resource, message: error.message }];
   return error.errors.map((each) => ({ resource, ...each }));
 }
 
 /** In the `file:line:` form that editors and terminals turn into links. */
-export function problemLine({ file, line, resource, path, message }: InputProblem): Line {
+export function problemLine({ file, line, resource, path, message, also }: InputProblem): Line {
   const place = [file, line].filter(Boolean).join(':');
   const named = !resource || (!path && message.split(/[^\w-]/).includes(resource));
-  return [place && dim(`${place}: `), named ? '' : `${resource}: `, path ? bold(`${path}: `) : '', message];
+  const others = also ? dim(` (the same for ${also.join(', ')})`) : '';
+  return [place && dim(`${place}: `), named ? '' : `${resource}: `, path ? bold(`${path}: `) : '', message, others];
 }
 
 function detailsOf(session: Session, error: unknown): Details {

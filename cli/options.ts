@@ -1,6 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type * as z from 'zod';
+import * as z from 'zod';
+import { LIMITS } from '../model/contract/limits.ts';
 import { DURATION_RULE, secondsOf } from '../model/manifest/duration.ts';
+import { RESOURCE_NAME, RESOURCE_NAME_RULE } from '../model/spec/fields.ts';
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -18,6 +20,27 @@ export const rebuildOption = (): Option =>
     '--rebuild <name>',
     "delete this resource's object and build it again, though no edit needs that; repeatable",
   ).argParser(collect);
+
+export function messageOption(): Option {
+  const { messageLength } = LIMITS;
+  const text = z.string().max(messageLength, `a message has at most ${messageLength} characters`);
+  return new Option('-m, --message <text>', 'why, for the history').argParser(checkedBy(text));
+}
+
+export function workspaceOption(
+  about = 'the workspace that these manifests make up, and that owns their resources',
+): Option {
+  return new Option('--workspace <name>', about).argParser(
+    checkedBy(z.string().regex(RESOURCE_NAME, RESOURCE_NAME_RULE)),
+  );
+}
+
+export function revisionOption(about = 'a number that only rises, such as "git rev-list --count HEAD"'): Option {
+  return new Option('--revision <number>', about).argParser(wholeNumber(0, LIMITS.revision));
+}
+
+export const failOnHoldOption = (): Option =>
+  new Option('--fail-on-hold', 'fail at once where the work would have to wait for a hold');
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {

@@ -13,6 +13,7 @@ interface CommandModule {
 const COMMANDS: [names: string[], load: () => Promise<CommandModule>][] = [
   [['init'], () => import('./commands/init.ts')],
   [['validate'], () => import('./commands/validate.ts')],
+  [['render'], () => import('./commands/render.ts')],
   [['plan'], () => import('./commands/plan.ts')],
   [['apply'], () => import('./commands/apply.ts')],
   [['delete'], () => import('./commands/delete.ts')],
@@ -22,6 +23,9 @@ const COMMANDS: [names: string[], load: () => Promise<CommandModule>][] = [
   [['export'], () => import('./commands/export.ts')],
   [['get'], () => import('./commands/get.ts')],
   [['describe'], () => import('./commands/describe.ts')],
+  [['output'], () => import('./commands/output.ts')],
+  [['history'], () => import('./commands/history.ts')],
+  [['workspace'], () => import('./commands/workspace.ts')],
   [['operations', 'watch', 'cancel'], () => import('./commands/operations.ts')],
   [['retry'], () => import('./commands/retry.ts')],
   [['reconcile'], () => import('./commands/reconcile.ts')],

@@ -39,6 +39,10 @@ export class Session {
     return this.#options().endpoint.trim().replace(/\/$/, '');
   }
 
+  get wasInterrupted(): boolean {
+    return this.#interruption?.aborted ?? false;
+  }
+
   /** Where plans and progress go, which is out of the way of JSON. */
   get narrator(): Printer {
     return this.json ? this.stderr : this.stdout;

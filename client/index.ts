@@ -1,7 +1,9 @@
+import type { HistoryEntryView } from '../model/contract/history.ts';
 import type { OperationView, Page, ResourceView } from '../model/contract/views.ts';
 import type { Query, Reply } from './routes.ts';
-import { type ClientOptions, Transport } from './transport.ts';
+import { type Call, type ClientOptions, Transport } from './transport.ts';
 
+export type * from '../model/contract/history.ts';
 export type * from '../model/contract/views.ts';
 export { ApiError, ConnectionError, isProblem, RequestError } from './errors.ts';
 export type { Query, Reply } from './routes.ts';
@@ -14,14 +16,36 @@ export {
   isTransient,
 } from './transport.ts';
 
-export interface PlanOptions {
+export interface WorkspaceOptions {
+  workspace?: string;
+  /** A number that only rises, such as a count of commits. */
+  revision?: number;
+}
+
+export interface ApplyOptions extends WorkspaceOptions {
+  /** Take the resource from the workspace that owns it. */
+  takeOver?: boolean;
+  /** Do nothing if this manifest has been applied already. */
+  onlyChanged?: boolean;
+}
+
+export interface WriteOptions {
+  /** Why, for the history. */
+  message?: string;
+  /** Be refused if the work would have to wait for a hold. */
+  failOnHold?: boolean;
+}
+
+export interface PlanOptions extends ApplyOptions {
   rebuild?: boolean;
   revive?: boolean;
   /** Parents that the same apply will create first. */
   assume?: string[];
+  /** Parents that the same apply will rename first. */
+  assumeRenamed?: { from: string; to: string }[];
 }
 
-export interface PutOptions {
+export interface PutOptions extends ApplyOptions, WriteOptions {
   replace?: boolean;
   /** Replace the object although no edit needs that. */
   rebuild?: boolean;
@@ -34,7 +58,7 @@ export interface PutOptions {
   etag?: string | null;
 }
 
-export interface DeleteOptions {
+export interface DeleteOptions extends WorkspaceOptions, WriteOptions {
   keep?: boolean;
   etag?: string;
 }
@@ -46,6 +70,10 @@ function conditionOn(etag: string | null | undefined): Record<string, string> {
 
 /** An empty list needs a word, or it could not be told from none at all. */
 const listed = (items: string[] | undefined): string | undefined => items && (items.join() || 'none');
+
+function applyQuery({ workspace, revision, takeOver, onlyChanged }: ApplyOptions): Call['query'] {
+  return { workspace, revision, take_over: takeOver, only_changed: onlyChanged };
+}
 
 async function* itemsOf<Item>(page: (next: string | undefined) => Promise<Page<Item>>): AsyncGenerator<Item> {
   let next: string | undefined;
@@ -87,8 +115,11 @@ export class DroverClient {
   }
 
   putResource(name: string, manifest: object, options: PutOptions = {}): Promise<Reply<'putResource'>> {
-    const { replace, rebuild, revive, approve, secretVersions, etag } = options;
+    const { replace, rebuild, revive, approve, secretVersions, etag, message, failOnHold } = options;
     const query = {
+      ...applyQuery(options),
+      message,
+      fail_on_hold: failOnHold,
       replace,
       rebuild,
       revive,
@@ -98,17 +129,26 @@ export class DroverClient {
     return this.#transport.send('putResource', { path: { name }, query, headers: conditionOn(etag), body: manifest });
   }
 
-  deleteResource(name: string, { keep, etag }: DeleteOptions = {}): Promise<Reply<'deleteResource'>> {
-    return this.#transport.send('deleteResource', { path: { name }, query: { keep }, headers: conditionOn(etag) });
+  deleteResource(name: string, options: DeleteOptions = {}): Promise<Reply<'deleteResource'>> {
+    const { keep, etag, workspace, revision, message, failOnHold } = options;
+    const query = { keep, workspace, revision, message, fail_on_hold: failOnHold };
+    return this.#transport.send('deleteResource', { path: { name }, query, headers: conditionOn(etag) });
   }
 
-  plan(name: string, manifest: object, { revive, rebuild, assume }: PlanOptions = {}): Promise<Reply<'plan'>> {
-    const query = { revive, rebuild, assume: assume?.join() || undefined };
+  plan(name: string, manifest: object, options: PlanOptions = {}): Promise<Reply<'plan'>> {
+    const { revive, rebuild, assume, assumeRenamed } = options;
+    const query = {
+      ...applyQuery(options),
+      revive,
+      rebuild,
+      assume: assume?.join() || undefined,
+      assume_renamed: assumeRenamed?.map(({ from, to }) => `${from}:${to}`).join() || undefined,
+    };
     return this.#transport.send('plan', { path: { name }, query, body: manifest });
   }
 
-  planDelete(name: string): Promise<Reply<'planDelete'>> {
-    return this.#transport.send('planDelete', { path: { name } });
+  planDelete(name: string, { workspace, revision }: WorkspaceOptions = {}): Promise<Reply<'planDelete'>> {
+    return this.#transport.send('planDelete', { path: { name }, query: { workspace, revision } });
   }
 
   importResource(name: string, manifest: object): Promise<Reply<'importResource'>> {
@@ -135,7 +175,7 @@ export class DroverClient {
     return this.#transport.send('listOperations', { path: { name }, query });
   }
 
-  /** The whole history, newest first. */
+  /** All its operations, newest first. */
   operations(name: string): AsyncGenerator<OperationView> {
     return itemsOf((next) => this.listOperations(name, { next }));
   }
@@ -146,6 +186,33 @@ export class DroverClient {
 
   cancel(name: string, id: string): Promise<Reply<'cancel'>> {
     return this.#transport.send('cancel', { path: { name, id } });
+  }
+
+  listResourceHistory(name: string, query: Query<'listResourceHistory'> = {}): Promise<Reply<'listResourceHistory'>> {
+    return this.#transport.send('listResourceHistory', { path: { name }, query });
+  }
+
+  listHistory(query: Query<'listHistory'> = {}): Promise<Reply<'listHistory'>> {
+    return this.#transport.send('listHistory', { query });
+  }
+
+  /** The history of one resource or, with no name, of the fleet. Newest first. */
+  history(name?: string, query: Omit<Query<'listHistory'>, 'next'> = {}): AsyncGenerator<HistoryEntryView> {
+    return itemsOf((next) =>
+      name === undefined ? this.listHistory({ ...query, next }) : this.listResourceHistory(name, { ...query, next }),
+    );
+  }
+
+  getGeneration(name: string, generation: number): Promise<Reply<'getGeneration'>> {
+    return this.#transport.send('getGeneration', { path: { name, id: String(generation) } });
+  }
+
+  listWorkspaces(): Promise<Reply<'listWorkspaces'>> {
+    return this.#transport.send('listWorkspaces');
+  }
+
+  putWorkspace(name: string, body: { revision: number; reset?: boolean }): Promise<Reply<'putWorkspace'>> {
+    return this.#transport.send('putWorkspace', { path: { name }, body });
   }
 
   listSecrets(): Promise<Reply<'listSecrets'>> {

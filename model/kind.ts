@@ -201,6 +201,8 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   adoptionRules?(desired: Spec, observed: Observation<Spec, Facts>): Problem[];
   /** Why sleep, expiry and replacement are refused for this spec: a delete would fail, or leave machines billed. */
   whyNotDisposable(spec: Spec): Problem | undefined;
+  /** What the cloud calls the object, with whatever besides the account and the region sets it apart from others. */
+  nameOf(spec: Spec): string;
   declaredNodes(spec: Spec): Record<string, number>;
   /**
    * What a change from one spec to the other would or might remove, such as "shrinks task from 6 to 3 nodes". It

@@ -1,133 +1,127 @@
 import { type Command, Option } from 'commander';
-import type { DroverClient } from '../../client/index.ts';
-import { CliError, EXIT, type InputProblem, problemLine } from '../failures.ts';
-import type { Job, Outcome } from '../operations/jobs.ts';
-import { follow } from '../operations/perform.ts';
-import { collect, fileOption, noWaitOption, rebuildOption, reviveOption, yesOption } from '../options.ts';
-import { red } from '../output/text.ts';
-import {
-  changesAnything,
-  isSkipped,
-  needsConsent,
-  type Planned,
-  planFiles,
-  refuseStrangers,
-} from '../plans/planning.ts';
-import { renderPlans } from '../plans/render.ts';
-import { readPlans } from '../plans/saved.ts';
-import { CHANGED_SINCE, recheck } from '../plans/staleness.ts';
+import pMap from 'p-map';
+import type { WorkspaceOptions, WriteOptions } from '../../client/index.ts';
+import { CliError, EXIT, type InputProblem, problemLine, refuseIfAny } from '../failures.ts';
+import type { Outcome } from '../operations/jobs.ts';
+import { collect, failOnHoldOption, fileOption, messageOption, noWaitOption, yesOption } from '../options.ts';
+import { outputsOf } from '../output/resources.ts';
+import { counted, red } from '../output/text.ts';
+import { carryOut } from '../plans/carry-out.ts';
+import { type Changeset, hasChanges, type PlanningOptions, planFiles } from '../plans/changeset.ts';
+import { checkConsent, withoutUnconsented } from '../plans/consent.ts';
+import { withPlanningOptions } from '../plans/options.ts';
+import { refusedIn } from '../plans/planning.ts';
+import { renderChangeset } from '../plans/render.ts';
+import { readChangeset } from '../plans/saved.ts';
+import { recheck } from '../plans/staleness.ts';
 import { confirm } from '../prompts.ts';
-import type { Session } from '../session.ts';
+import { CONCURRENCY, type Session } from '../session.ts';
 
-interface ApplyOptions {
+interface ApplyOptions extends PlanningOptions, WriteOptions {
   file?: string[];
   plan?: string;
   replace?: string[];
-  rebuild?: string[];
-  revive?: boolean;
   yes?: boolean;
   wait: boolean;
 }
 
-function checkConsent(plans: Planned[], { replace = [], rebuild = [] }: ApplyOptions): void {
-  refuseStrangers('--replace', replace, plans);
-  const unplanned = rebuild.find((name) => !plans.some((each) => each.name === name && each.rebuild));
-  if (unplanned !== undefined) {
-    const hint = `Plan again with --rebuild ${unplanned}.`;
-    throw new CliError(`This plan was saved without a rebuild of ${unplanned}. Nothing was changed.`, { hint });
-  }
-  const consented = [...replace, ...rebuild];
-  const lacking = plans.filter((each) => needsConsent(each) && !consented.includes(each.name));
-  if (lacking.length === 0) return;
-  const names = lacking.map(({ name }) => name);
-  const flags = lacking.map((each) => `${each.rebuild ? '--rebuild' : '--replace'} ${each.name}`);
-  throw new CliError(`Replacing ${names.join(', ')} needs your consent by name. Nothing was changed.`, {
-    hint: `To delete and build again, losing the data on its disks, add ${flags.join(' ')}`,
-  });
+/** From here on, the control plane refuses older pipelines. */
+async function announceRevision(session: Session, { workspace, revision }: WorkspaceOptions): Promise<void> {
+  if (workspace !== undefined && revision !== undefined)
+    await (await session.client()).putWorkspace(workspace, { revision });
 }
 
-function jobFor(client: DroverClient, planned: Planned, replace: boolean): Job {
-  const { name, after, document, plan, revive, locate } = planned;
-  // An object that has appeared since the plan was not part of it.
-  const rebuild = planned.rebuild && plan.purpose === 'replace';
-  const approve = plan.steps.flatMap(({ destructive, id }) => (destructive && id ? [id] : []));
-  const reviewed = { etag: plan.etag ?? null, approve, secretVersions: plan.secret_versions };
+function refusalOf(name: string, problems: InputProblem[]): Outcome {
+  const own = problems.filter((problem) => refusedIn([problem]).has(name));
+  return own.length > 0 ? { name, status: 'error', problems: own } : { name, status: 'skipped' };
+}
+
+async function withOutputs(session: Session, outcome: Outcome): Promise<object> {
+  if (outcome.status !== 'succeeded' && outcome.status !== 'idle') return outcome;
+  // How the work ended must be told even if this read fails.
+  const resource = await (await session.client()).getResource(outcome.name).catch(() => undefined);
+  return { ...outcome, outputs: resource && outputsOf(resource) };
+}
+
+async function jsonOf(
+  session: Session,
+  { plans, removals, problems }: Changeset,
+  outcomes: Outcome[],
+): Promise<object> {
+  const byName = new Map(outcomes.map((outcome) => [outcome.name, outcome]));
+  const outcomeOf = (name: string): Outcome => byName.get(name) ?? { name, status: 'skipped', expired: true };
+  const applied = await pMap(plans, ({ name }) => withOutputs(session, outcomeOf(name)), { concurrency: CONCURRENCY });
   return {
-    name,
-    after,
-    idle: changesAnything(planned) ? 'Stored; the cloud needs no change' : undefined,
-    async send() {
-      const applied = await client.putResource(name, document, { ...reviewed, replace, rebuild, revive });
-      return applied.operation;
-    },
-    explain({ code, errors }) {
-      if (code === 'stale') return [{ message: errors[0]?.message ?? CHANGED_SINCE }];
-      return locate ? errors.map(locate) : errors;
-    },
+    items: [
+      ...applied,
+      ...removals.map(({ name }) => ({ ...outcomeOf(name), pruned: true })),
+      ...[...refusedIn(problems)].map((name) => refusalOf(name, problems)),
+    ],
+    problems: problems.length > 0 ? problems : undefined,
   };
 }
 
-async function applyPlans(session: Session, plans: Planned[], options: ApplyOptions): Promise<void> {
-  const { replace = [], wait } = options;
+async function applyChangeset(session: Session, planned: Changeset, options: ApplyOptions): Promise<void> {
+  const changeset = options.keepGoing ? withoutUnconsented(planned, options) : planned;
   const saved = options.plan !== undefined;
-  session.narrator.print(renderPlans(plans, session.host.now()));
-  checkConsent(plans, options);
-  if (plans.some(changesAnything)) {
+  session.narrator.print(renderChangeset(changeset, session.host.now()));
+  checkConsent(changeset, options);
+  if (hasChanges(changeset)) {
     // Whoever passes a saved plan has already reviewed it.
     if (!saved) await confirm(session, 'Apply this plan?', options);
     session.narrator.print(['']);
   }
-  const client = await session.client();
-  const jobs = plans
-    .filter((planned) => !isSkipped(planned))
-    .map((planned) => jobFor(client, planned, replace.includes(planned.name)));
-  const outcomes = await follow(session, jobs, { wait, toSendTheRest: saved ? 'Plan again' : undefined });
-  const byName = new Map(outcomes.map((outcome) => [outcome.name, outcome]));
-  const items = plans.map(({ name }): Outcome => byName.get(name) ?? { name, status: 'skipped', expired: true });
-  session.result({ items }, []);
+  if (!saved && !options.yes) await announceRevision(session, changeset);
+  const outcomes = await carryOut(session, changeset, { ...options, toSendTheRest: saved ? 'Plan again' : undefined });
+  if (changeset.problems.length > 0) {
+    session.narrator.print([
+      '',
+      red(`What had problems was left out: see the ${counted(changeset.problems.length, 'problem')} above.`),
+    ]);
+    session.exitCode ||= EXIT.failed;
+  }
+  if (session.json) session.result(await jsonOf(session, changeset, outcomes), []);
 }
 
-function refuseWhole(session: Session, names: string[], problems: InputProblem[]): void {
-  const items = names.map((name): Outcome => {
-    const own = problems.filter(({ resource }) => resource === name);
-    return own.length > 0 ? { name, status: 'error', problems: own } : { name, status: 'skipped' };
-  });
+async function applySaved(session: Session, path: string, options: ApplyOptions): Promise<void> {
+  const saved = await readChangeset(session, path, options);
+  await announceRevision(session, saved);
+  const { changeset, stale } = await recheck(session, saved, options.keepGoing);
+  if (stale.length === 0 || options.keepGoing) return applyChangeset(session, changeset, options);
   session.narrator.print([
-    ...problems.map(problemLine),
+    ...stale.map(problemLine),
     '',
     [red('Error: '), 'This plan cannot be applied as it was saved, so none of it was sent.'],
   ]);
-  session.result({ items }, []);
+  session.result({ items: [...saved.resources, ...saved.removals].map(({ name }) => refusalOf(name, stale)) }, []);
   session.exitCode = EXIT.failed;
 }
 
 async function apply(session: Session, options: ApplyOptions): Promise<void> {
-  const { file, plan } = options;
-  if (file) return applyPlans(session, await planFiles(session, file, options), options);
-  if (plan === undefined)
-    throw new CliError('Say what to apply: -f PATH for manifests, or --plan FILE for a saved plan.');
-  const saved = await readPlans(session, plan);
-  const { plans, problems } = await recheck(session, saved);
-  if (problems.length === 0) return applyPlans(session, plans, options);
-  const names = saved.map(({ name }) => name);
-  refuseWhole(session, names, problems);
+  const { file, plan, yes, keepGoing } = options;
+  if (plan !== undefined) return applySaved(session, plan, options);
+  if (!file) throw new CliError('Say what to apply: -f PATH for manifests, or --plan FILE for a saved plan.');
+  // With no question to wait for it is announced before planning, so that an older pipeline cannot make the plan stale.
+  const changeset = await planFiles(session, file, options, yes ? () => announceRevision(session, options) : undefined);
+  if (!keepGoing) refuseIfAny(changeset.problems);
+  await applyChangeset(session, changeset, options);
 }
 
 export function register(program: Command, session: Session): void {
-  program
+  const saved = new Option('--plan <file>', 'apply what "plan --out" saved, without asking');
+  const command = program
     .command('apply')
     .description('Plan, ask, and bring the cloud to what the manifests declare')
     .addOption(fileOption())
-    .addOption(
-      new Option('--plan <file>', 'apply what "plan --out" saved, without asking').conflicts(['file', 'revive']),
-    )
+    .addOption(saved.conflicts(['file', 'revive', 'var', 'varFile']))
     .option(
       '--replace <name>',
       'consent to deleting and rebuilding this resource if it needs that; repeatable',
       collect,
-    )
-    .addOption(rebuildOption())
-    .addOption(reviveOption())
+    );
+  withPlanningOptions(command)
+    .addOption(messageOption())
+    .addOption(failOnHoldOption())
     .addOption(yesOption())
     .addOption(noWaitOption())
     .action((options: ApplyOptions) => apply(session, options));

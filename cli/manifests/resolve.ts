@@ -9,7 +9,7 @@ import { merge } from './merge.ts';
 import type { Candidate } from './selection.ts';
 import { problemAt, type Source } from './sources.ts';
 import { membersOf, type Origin, originAt, plainOf, problemFrom, type Traced } from './traced.ts';
-import type { Variables } from './variable-values.ts';
+import { type Variables, withOwnVariables } from './variable-values.ts';
 
 /** For all the manifests that use bases or variables, since a short file can use a large one many times over. */
 const MOST_IN_ALL = { values: 1_000_000, characters: 64 * 1024 * 1024 };
@@ -55,7 +55,7 @@ function resolved(traced: Traced, shape: Shape, problems: InputProblem[]): Resol
 /** A rename is of one resource, so a base does not pass it on. */
 function contributionOf({ value }: Source, isBase: boolean): unknown {
   if (!isBlock(value)) return value;
-  const dropped = isBase ? ['extends', 'renamed_from'] : ['extends'];
+  const dropped = ['extends', 'vars', ...(isBase ? ['renamed_from'] : [])];
   return Object.fromEntries(Object.entries(value).filter(([name]) => !dropped.includes(name)));
 }
 
@@ -79,8 +79,9 @@ export async function resolveAll(candidates: Candidate[], variables: Variables):
   const all: Resolved[] = [];
   let [values, characters] = [0, 0];
   for (const candidate of candidates) {
-    const expansion = new Expansion(variables);
-    all.push(await resolve(candidate, expansion));
+    const own = withOwnVariables(candidate.layers, variables);
+    const expansion = new Expansion(own.variables);
+    all.push(await resolve({ ...candidate, problems: [...candidate.problems, ...own.problems] }, expansion));
     if (candidate.layers.length === 1 && !expansion.usedVariables) continue;
     values += expansion.values;
     characters += expansion.characters;

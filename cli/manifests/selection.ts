@@ -22,7 +22,10 @@ function isNamed({ source, layers }: Candidate): boolean {
 /** The field that is unknown may be its name, misspelt. */
 function isMisspelt({ value }: Source): boolean {
   const fields = Object.keys(asBlock(value));
-  return fields.includes('spec') && fields.some((field) => field !== 'extends' && !(field in envelope.shape));
+  return (
+    fields.includes('spec') &&
+    fields.some((field) => field !== 'extends' && field !== 'vars' && !(field in envelope.shape))
+  );
 }
 
 function ambiguity(base: Source, extender: Source): InputProblem {

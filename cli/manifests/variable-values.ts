@@ -1,9 +1,9 @@
 import { type Pointer, readDocuments, type SourceDocument } from '../../model/manifest/documents.ts';
-import { type Block, isBlock } from '../../model/spec/paths.ts';
+import { asBlock, type Block, isBlock } from '../../model/spec/paths.ts';
 import { type InputProblem, messageOf } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { displayName, readText } from '../input.ts';
-import { MOST_FILE_BYTES } from './sources.ts';
+import { MOST_FILE_BYTES, problemAt, type Source } from './sources.ts';
 import { VARIABLE_NAME, type VariableOptions } from './variables.ts';
 
 export interface Variable {
@@ -68,6 +68,25 @@ function fromFile(host: Host, path: string): Promise<Reading> {
     (text) => fromText(text, file),
     (error) => refused({ file, message: messageOf(error) }),
   );
+}
+
+/** The `vars` of a manifest and its bases. A later layer beats an earlier one, and what is `given` beats them all. */
+export function withOwnVariables(
+  layers: Source[],
+  given: Variables,
+): { variables: Variables; problems: InputProblem[] } {
+  const variables = new Map<string, Variable>();
+  const problems: InputProblem[] = [];
+  for (const layer of layers) {
+    const vars = asBlock(layer.value).vars ?? {};
+    if (!isBlock(vars))
+      problems.push({ ...problemAt(layer, ['vars'], 'must be a map of names to values'), path: 'vars' });
+    for (const [name, value] of Object.entries(asBlock(vars))) {
+      const whereSet = (pointer: Pointer): string => `at ${layer.file}:${layer.lineOf(['vars', name, ...pointer])}`;
+      variables.set(name, { name, value, sensitive: false, whereSet });
+    }
+  }
+  return { variables: variables.size > 0 ? new Map([...variables, ...given]) : given, problems };
 }
 
 /** A later file beats an earlier one, and `--var` beats them all. */

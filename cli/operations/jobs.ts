@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { ApiError, type OperationView } from '../../client/index.ts';
+import { isHeld } from '../../model/display/operations.ts';
 import { type InputProblem, messageOf, problemLine } from '../failures.ts';
 import { dim, red, yellow } from '../output/text.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
@@ -33,10 +34,13 @@ export interface JobOptions {
   wait: boolean;
   /** Send a job only once those that it comes after have ended, and not as soon as they are accepted. */
   oneAfterAnother?: boolean;
+  /** Stop following an operation that waits for a hold, and count that as a failure. */
+  failOnHold?: boolean;
   /** What to do about the jobs that Ctrl-C left unsent, if not to run the command again. */
   toSendTheRest?: string;
 }
 
+const MET_A_HOLD = 'It has met a hold, and goes on after the release unless it is cancelled.';
 const WENT_WELL: Outcome['status'][] = ['succeeded', 'idle', 'running'];
 
 export const wentWell = ({ status }: Outcome): boolean => WENT_WELL.includes(status);
@@ -71,7 +75,7 @@ class Batch {
     }
   }
 
-  async follow(job: Job, sent: Outcome): Promise<Outcome> {
+  async follow(job: Job, sent: Outcome, failOnHold = false): Promise<Outcome> {
     const { name } = job;
     if (sent.operation?.status !== 'running') return sent;
     let { operation } = sent;
@@ -87,6 +91,7 @@ class Batch {
       })) {
         this.#progress.update(operation);
         if (operation.status !== 'running') break;
+        if (failOnHold && isHeld(operation)) throw new Error(MET_A_HOLD);
       }
       return { name, status: operation.status, operation };
     } catch (error) {
@@ -125,7 +130,10 @@ export async function runJobs(
   const start = (job: Job): Promise<Outcome> => {
     const earlier = Promise.all((job.after ?? []).flatMap((name) => gates.get(name) ?? []));
     const sent = earlier.then((before) => batch.send(job, before));
-    const ended = options.wait || awaited.has(job.name) ? sent.then((outcome) => batch.follow(job, outcome)) : sent;
+    const ended =
+      options.wait || awaited.has(job.name)
+        ? sent.then((outcome) => batch.follow(job, outcome, options.failOnHold))
+        : sent;
     gates.set(job.name, options.oneAfterAnother ? ended : sent);
     outcomes.push(ended);
     return sent;

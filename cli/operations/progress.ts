@@ -26,7 +26,7 @@ export class Progress {
   constructor({ narrator, host }: Session, names: string[]) {
     this.#printer = narrator;
     this.#now = host.now;
-    this.#nameWidth = Math.max(...names.map(({ length }) => length));
+    this.#nameWidth = Math.max(0, ...names.map(({ length }) => length));
     if (!narrator.live) return;
     this.#footer = createLogUpdate(narrator.screen, { showCursor: true });
     this.#timer = setInterval(() => this.#draw(), FRAME_MILLISECONDS);

@@ -1,9 +1,9 @@
 import pMap from 'p-map';
-import type { PlanView } from '../../client/index.ts';
+import type { ApplyOptions, PlanView } from '../../client/index.ts';
 import { verdictOf } from '../../model/display/plans.ts';
 import type { Block } from '../../model/spec/paths.ts';
-import { CliError, type InputProblem, problemsOf, refuseIfAny } from '../failures.ts';
-import { type LoadedManifest, loadManifests } from '../manifests/load.ts';
+import { CliError, type InputProblem, problemsOf } from '../failures.ts';
+import type { LoadedManifest } from '../manifests/load.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
 
 export interface ToPlan {
@@ -30,32 +30,60 @@ export const changesAnything = (planned: Planned): boolean => !isSkipped(planned
 
 export const needsConsent = ({ plan }: Planned): boolean => plan.action === 'replace';
 
-/** Plans each manifest against the live cloud. Parents must come first. One that is refused gives problems instead. */
+export const refusedIn = (problems: InputProblem[]): Set<string> =>
+  new Set(problems.flatMap(({ resource, also = [] }) => (resource ? [resource, ...also] : [])));
+
+export const leftOutWith = (parent: string, resource: string): InputProblem => ({
+  resource,
+  message: `It is left out with its parent ${parent}.`,
+});
+
+/** One command stores a secret for all the resources that lack it, so that is one problem. */
+function withEachSecretOnce(problems: InputProblem[]): InputProblem[] {
+  const firsts = new Map<string, InputProblem>();
+  return problems.filter((problem) => {
+    const { missing_secret: secret, resource = '' } = problem;
+    const first = secret === undefined ? undefined : firsts.get(secret);
+    if (first) first.also = [...(first.also ?? []), resource];
+    else if (secret !== undefined) firsts.set(secret, problem);
+    return !first;
+  });
+}
+
+/**
+ * Plans each manifest against the live cloud. Parents must come first. One that is refused gives problems instead, and
+ * so do its dependants where the rest is to be applied without it.
+ */
 export async function planEach(
   session: Session,
   manifests: ToPlan[],
+  terms: ApplyOptions,
+  keepGoing = false,
 ): Promise<{ plans: Planned[]; problems: InputProblem[] }> {
   const client = await session.client();
   const problems = new Map<string, InputProblem[]>();
   const plans = new Map<string, Promise<Planned | undefined>>();
 
-  const isStillToCome = async (parent: string): Promise<boolean> => {
-    if (!plans.has(parent)) return false;
-    const planned = await plans.get(parent);
-    return !planned || (planned.plan.etag === undefined && !isSkipped(planned));
-  };
-
   const planOne = async (manifest: ToPlan): Promise<Planned | undefined> => {
-    const { name, document, after, revive, rebuild, locate } = manifest;
-    const toCome = await Promise.all(after.map(isStillToCome));
-    const assume = after.filter((_, index) => toCome[index]);
+    const { name, document, after, revive, rebuild, locate = (complaint) => complaint } = manifest;
+    const names = after.filter((parent) => plans.has(parent));
+    const parents = (await Promise.all(names.map((parent) => plans.get(parent)))).filter((each) => each !== undefined);
+    const refused = names.filter((parent) => problems.has(parent));
+    if (keepGoing && refused.length > 0) {
+      problems.set(name, [leftOutWith(refused.join(', '), name)]);
+      return undefined;
+    }
+    const toCome = parents.filter((parent) => parent.plan.etag === undefined && !isSkipped(parent));
+    const assume = [...refused, ...toCome.map((parent) => parent.name)];
+    const assumeRenamed = parents.flatMap(({ name: to, plan }) => (plan.renames ? [{ from: plan.renames, to }] : []));
     try {
+      const options = { ...terms, revive, rebuild, assume, assumeRenamed };
       // A control plane that has not been upgraded yet sends no `destroys`.
-      const { destroys = [], ...plan } = await client.plan(name, document, { revive, rebuild, assume });
+      const { destroys = [], ...plan } = await client.plan(name, document, options);
       return { ...manifest, plan: { ...plan, destroys } };
     } catch (error) {
-      const complaints = problemsOf(error, name);
-      problems.set(name, locate ? complaints.map(locate) : complaints);
+      const located = problemsOf(error, name).map((each) => ({ ...locate(each), missing_secret: each.missing_secret }));
+      problems.set(name, located);
       return undefined;
     }
   };
@@ -69,7 +97,7 @@ export async function planEach(
   const planned = await pMap(manifests, start, { concurrency: CONCURRENCY });
   return {
     plans: planned.flatMap((each) => each ?? []),
-    problems: manifests.flatMap(({ name }) => problems.get(name) ?? []),
+    problems: withEachSecretOnce(manifests.flatMap(({ name }) => problems.get(name) ?? [])),
   };
 }
 
@@ -77,21 +105,4 @@ export function refuseStrangers(flag: string, names: string[], among: { name: st
   const stranger = names.find((name) => !among.some((each) => each.name === name));
   if (stranger !== undefined)
     throw new CliError(`${flag} names ${stranger}, which is not in this plan. Nothing was changed.`);
-}
-
-/** Returns the plans with parents first, or fails with every refusal. */
-export async function planFiles(
-  session: Session,
-  paths: string[],
-  { revive = false, rebuild = [] }: { revive?: boolean; rebuild?: string[] },
-): Promise<Planned[]> {
-  // Only the control plane knows whether an object has to be built, and so whether it needs its passwords.
-  const manifests = await loadManifests(session.host, paths, { building: false });
-  refuseStrangers('--rebuild', rebuild, manifests);
-  const { plans, problems } = await planEach(
-    session,
-    manifests.map((manifest) => ({ ...manifest, revive, rebuild: rebuild.includes(manifest.name) || undefined })),
-  );
-  refuseIfAny(problems);
-  return plans;
 }

@@ -1,7 +1,8 @@
 import type { PlanView } from '../../client/index.ts';
-import { headline, isNewSecretVersion, type Verdict, verdictOf } from '../../model/display/plans.ts';
+import { headline, type Verdict, verdictOf } from '../../model/display/plans.ts';
 import { moment } from '../../model/display/time.ts';
-import { fitsInline, inline, labelled } from '../../model/display/values.ts';
+import { problemLine } from '../failures.ts';
+import { differenceLines } from '../output/differences.ts';
 import { callSpans } from '../output/operations.ts';
 import { transitionLine } from '../output/resources.ts';
 import {
@@ -17,7 +18,9 @@ import {
   styled,
   yellow,
 } from '../output/text.ts';
-import { changesAnything, isSkipped, type Planned } from './planning.ts';
+import type { Changeset } from './changeset.ts';
+import { changesAnything, isSkipped, type Planned, refusedIn } from './planning.ts';
+import type { Removal } from './removals.ts';
 
 type Fate = Verdict | 'skipped';
 
@@ -26,6 +29,7 @@ const LOOKS: Record<Fate, { mark: string; style: Style; tally: string }> = {
   adopt: { mark: '←', style: 'cyan', tally: 'to adopt' },
   wake: { mark: '+', style: 'green', tally: 'to wake' },
   update: { mark: '~', style: 'yellow', tally: 'to update' },
+  rename: { mark: '→', style: 'cyan', tally: 'to rename' },
   settings: { mark: '~', style: 'yellow', tally: 'with new settings' },
   replace: { mark: '-/+', style: 'red', tally: 'to replace' },
   sleep: { mark: '-', style: 'red', tally: 'to sleep' },
@@ -34,21 +38,7 @@ const LOOKS: Record<Fate, { mark: string; style: Style; tally: string }> = {
   none: { mark: '=', style: 'dim', tally: 'unchanged' },
 };
 
-const fateOf = (planned: Planned): Fate => (isSkipped(planned) ? 'skipped' : verdictOf(planned.plan));
-
-function signed(sign: '+' | '-', path: string, value: unknown): Span[][] {
-  const paint = sign === '+' ? green : red;
-  return labelled(path, value).map((line, index) => [paint(`${index === 0 ? sign : ' '} ${line}`)]);
-}
-
-function differenceLines(change: PlanView['changes'][number]): Span[][] {
-  const { path, from, to } = change;
-  if (from === null || from === undefined) return signed('+', path, to);
-  if (to === null || to === undefined) return signed('-', path, from);
-  if (isNewSecretVersion(change)) return [[yellow(`~ ${path}: `), inline(to), dim(' (new version)')]];
-  if (!fitsInline(from) || !fitsInline(to)) return [...signed('-', path, from), ...signed('+', path, to)];
-  return [[yellow(`~ ${path}: `), red(inline(from)), ' → ', green(inline(to))]];
-}
+export const fateOf = (planned: Planned): Fate => (isSkipped(planned) ? 'skipped' : verdictOf(planned.plan));
 
 function changeLines(change: PlanView['changes'][number]): Line[] {
   const [first = [], ...rest] = differenceLines(change);
@@ -77,7 +67,7 @@ export function heading(mark: Span, { name, kind }: { name: string; kind: string
   return [mark, ' ', bold(name), dim(` (${kind}) `), fate];
 }
 
-function planLines(planned: Planned, now: number): Line[] {
+export function planLines(planned: Planned, now: number): Line[] {
   const { plan } = planned;
   const fate = fateOf(planned);
   const { mark, style } = LOOKS[fate];
@@ -98,36 +88,61 @@ function planLines(planned: Planned, now: number): Line[] {
   return [title(styled(destroys ? 'red' : style, headline(plan, now))), ...indented(body, 4), ''];
 }
 
-function summary(plans: Planned[]): Line {
+export function removalLines(removal: Removal, now: number): Line[] {
+  const { plan, kept } = removal;
+  const fate = kept ? yellow('will be forgotten, and left running and billed') : red('will be deleted');
+  const body = [...destructionLines(plan, now), ...callsAndWarnings(plan)];
+  return [heading(red('-'), removal, fate), ...indented(body, 4), ''];
+}
+
+function talliesOf({ plans, removals, problems }: Changeset): string[] {
   const fates = plans.map(fateOf);
-  if (fates.every((fate) => fate === 'none')) {
-    return [green('No changes. '), `${counted(plans.length, 'resource')} as declared.`];
+  const { none, ...changing } = LOOKS;
+  const count = (fate: string): number => fates.filter((each) => each === fate).length;
+  const kept = removals.filter((each) => each.kept).length;
+  const tallies: [number, string][] = [
+    ...Object.entries(changing).map(([fate, { tally }]): [number, string] => [count(fate), tally]),
+    [removals.length - kept, 'to delete'],
+    [kept, 'to forget'],
+    [count('none'), none.tally],
+    [refusedIn(problems).size, 'refused'],
+  ];
+  return tallies.flatMap(([number, words]) => (number > 0 ? [`${number} ${words}`] : []));
+}
+
+export function summaryOf(changeset: Changeset): Line {
+  const { plans, removals, problems } = changeset;
+  if (plans.every((each) => fateOf(each) === 'none') && removals.length + problems.length === 0) {
+    // Those that were left alone were not compared with the cloud.
+    const state = plans.some(({ plan }) => plan.left_alone) ? 'unchanged' : 'as declared';
+    return [green('No changes. '), `${counted(plans.length, 'resource')} ${state}.`];
   }
-  const tallies = Object.entries(LOOKS).flatMap(([fate, { tally }]) => {
-    const count = fates.filter((each) => each === fate).length;
-    return count > 0 ? [`${count} ${tally}`] : [];
-  });
-  const destructive = plans
-    .filter(changesAnything)
-    .flatMap(({ plan }) => plan.steps.filter((step) => step.destructive));
+  const destructive = [...plans.filter(changesAnything), ...removals].flatMap(({ plan }) =>
+    plan.steps.filter((step) => step.destructive),
+  );
   const caution = destructive.length > 0 ? red(` ${counted(destructive.length, 'destructive call')}.`) : '';
-  return [bold('Plan: '), `${tallies.join(', ')}.`, caution];
+  return [bold('Plan: '), `${talliesOf(changeset).join(', ') || 'nothing could be planned'}.`, caution];
 }
 
 /** A long plan scrolls away, so what it destroys is named again just above the question. */
-function destructionSummary(plans: Planned[], when: 'now' | 'later'): Line[] {
-  const victims = plans.filter(changesAnything).flatMap(({ name, plan }) => {
+function destructionSummary({ plans, removals }: Changeset, when: 'now' | 'later'): Line[] {
+  const victims = [...plans.filter(changesAnything), ...removals].flatMap(({ name, plan }) => {
     const causes = plan.destroys.filter(({ at }) => (at ? 'later' : 'now') === when).map(({ cause }) => cause);
     return causes.length > 0 ? [`${name} (${[...new Set(causes)].join(', ')})`] : [];
   });
   return victims.length > 0 ? [[red(`Destroys ${when}: `), `${victims.join(', ')}.`]] : [];
 }
 
-export function renderPlans(plans: Planned[], now: number): Line[] {
+export function renderChangeset(changeset: Changeset, now: number): Line[] {
+  const { plans, removals, problems, notes } = changeset;
   return [
     ...plans.flatMap((planned) => planLines(planned, now)),
-    summary(plans),
-    ...destructionSummary(plans, 'now'),
-    ...destructionSummary(plans, 'later'),
+    ...removals.flatMap((removal) => removalLines(removal, now)),
+    ...paragraph('Left out:', problems.map(problemLine)),
+    ...(problems.length > 0 ? [''] : []),
+    summaryOf(changeset),
+    ...destructionSummary(changeset, 'now'),
+    ...destructionSummary(changeset, 'later'),
+    ...notes.map(yellow),
   ];
 }

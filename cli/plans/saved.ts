@@ -1,16 +1,21 @@
 import { writeFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { planView } from '../../model/contract/views.ts';
+import { planView, removalPlanView } from '../../model/contract/views.ts';
 import { CliError, messageOf } from '../failures.ts';
 import { displayName, readTextOrFail } from '../input.ts';
 import type { Session } from '../session.ts';
-import type { Planned } from './planning.ts';
+import type { Changeset, PlanningOptions } from './changeset.ts';
 
 const MOST_PLAN_BYTES = 64 * 1024 * 1024;
 
 const savedPlan = z.object({
-  drover_plan: z.literal(1),
+  drover_plan: z.literal([1, 2]),
   endpoint: z.string(),
+  workspace: z.string().optional(),
+  revision: z.int().optional(),
+  takeOver: z.boolean().optional(),
+  onlyChanged: z.boolean().optional(),
+  prune: z.boolean().optional(),
   resources: z.array(
     z.object({
       name: z.string(),
@@ -23,19 +28,49 @@ const savedPlan = z.object({
       plan: planView.partial({ destroys: true, secret_versions: true }),
     }),
   ),
+  removals: z
+    .array(
+      z.object({
+        name: z.string(),
+        kind: z.string(),
+        plan: removalPlanView,
+        kept: z.boolean(),
+        after: z.array(z.string()),
+      }),
+    )
+    .default([]),
+  problems: z
+    .array(
+      z.looseObject({ message: z.string(), resource: z.string().optional(), also: z.array(z.string()).optional() }),
+    )
+    .default([]),
+  notes: z.array(z.string()).default([]),
 });
 
-export type Saved = z.infer<typeof savedPlan>['resources'][number];
+/** A flag that `apply --plan` may repeat, but not contradict. */
+const SAVED_FLAGS = {
+  workspace: '--workspace',
+  revision: '--revision',
+  takeOver: '--take-over',
+  onlyChanged: '--only-changed',
+  prune: '--prune',
+} as const;
+
+export type SavedChangeset = z.infer<typeof savedPlan>;
+export type Saved = SavedChangeset['resources'][number];
 export type SavedPlan = Saved['plan'];
 
-export async function savePlans({ endpoint }: Session, path: string, resources: Planned[]): Promise<void> {
-  const saved = savedPlan.parse({ drover_plan: 1, endpoint, resources });
+export async function saveChangeset({ endpoint }: Session, path: string, changeset: Changeset): Promise<void> {
+  const { workspace, onlyChanged, problems, plans } = changeset;
+  // A CLI that knows only the first format would apply such a plan without its terms.
+  const drover_plan = workspace || onlyChanged || problems.length > 0 ? 2 : 1;
+  const saved = savedPlan.parse({ ...changeset, drover_plan, endpoint, resources: plans });
   await writeFile(path, `${JSON.stringify(saved, undefined, 2)}\n`).catch((error) => {
     throw new CliError(`${path} cannot be written: ${messageOf(error)}.`);
   });
 }
 
-function parse(text: string, path: string): z.infer<typeof savedPlan> {
+function parse(text: string, path: string): SavedChangeset {
   try {
     return savedPlan.parse(JSON.parse(text));
   } catch {
@@ -44,11 +79,24 @@ function parse(text: string, path: string): z.infer<typeof savedPlan> {
   }
 }
 
-export async function readPlans({ host, endpoint }: Session, path: string): Promise<Saved[]> {
+export async function readChangeset(
+  { host, endpoint }: Session,
+  path: string,
+  flags: PlanningOptions,
+): Promise<SavedChangeset> {
   const saved = parse(await readTextOrFail(host, path, MOST_PLAN_BYTES), path);
   if (saved.endpoint !== endpoint) {
     const hint = 'Give that endpoint with --endpoint, or plan again.';
     throw new CliError(`This plan was made against ${saved.endpoint}, not ${endpoint}.`, { hint });
   }
-  return saved.resources;
+  // The revision may be known only once the plan has been merged.
+  if (saved.workspace) saved.revision ??= flags.revision;
+  for (const key of Object.keys(SAVED_FLAGS) as (keyof typeof SAVED_FLAGS)[]) {
+    if (flags[key] === undefined || flags[key] === saved[key]) continue;
+    const how = saved[key] === undefined ? `without ${SAVED_FLAGS[key]}` : `with ${SAVED_FLAGS[key]} ${saved[key]}`;
+    throw new CliError(`This plan was saved ${how}. Nothing was changed.`, {
+      hint: 'Leave the flag out, or plan again.',
+    });
+  }
+  return saved;
 }

@@ -1,10 +1,14 @@
+import pMap from 'p-map';
 import type { PlanView } from '../../client/index.ts';
 import { isNewSecretVersion } from '../../model/display/plans.ts';
 import { own } from '../../model/spec/paths.ts';
-import type { InputProblem } from '../failures.ts';
-import type { Session } from '../session.ts';
+import { type InputProblem, problemsOf } from '../failures.ts';
+import { CONCURRENCY, type Session } from '../session.ts';
+import { applyOptionsOf, type Changeset, without } from './changeset.ts';
 import { isSkipped, type Planned, planEach } from './planning.ts';
-import type { Saved, SavedPlan } from './saved.ts';
+import { nothingPruned } from './prune.ts';
+import type { Removal } from './removals.ts';
+import type { Saved, SavedChangeset, SavedPlan } from './saved.ts';
 
 export const CHANGED_SINCE = 'It has changed since this plan was made; plan again.';
 
@@ -30,7 +34,8 @@ function unreviewedDestruction(saved: SavedPlan, fresh: PlanView): string[] {
 
 /** Why a saved plan no longer says what applying it would do, given the plan of the same manifest now. */
 export function whyStale(saved: Saved, fresh: Planned): string[] {
-  if (saved.plan.etag !== fresh.plan.etag || isSkipped(saved) !== isSkipped(fresh)) return [CHANGED_SINCE];
+  const moved = (['etag', 'renames', 'left_alone'] as const).some((key) => saved.plan[key] !== fresh.plan[key]);
+  if (moved || isSkipped(saved) !== isSkipped(fresh)) return [CHANGED_SINCE];
   return [
     ...changedSecrets(saved.plan, fresh.plan).map(
       (secret) => `${secret} has changed since this plan was made; plan again.`,
@@ -41,16 +46,32 @@ export function whyStale(saved: Saved, fresh: Planned): string[] {
   ];
 }
 
-/** Plans a saved plan's manifests again. Without problems, the new plans stay within what was reviewed. */
+/** Each delete must still be possible, and of the very resource that was shown. */
+async function staleRemovals(session: Session, saved: SavedChangeset): Promise<InputProblem[]> {
+  const client = await session.client();
+  const whyNot = ({ name, plan }: Removal): Promise<InputProblem[]> =>
+    client.planDelete(name, saved).then(
+      ({ etag }) => (etag === plan.etag ? [] : [{ resource: name, message: CHANGED_SINCE }]),
+      (error) => problemsOf(error, name),
+    );
+  return (await pMap(saved.removals, whyNot, { concurrency: CONCURRENCY })).flat();
+}
+
+/** Plans a saved plan again. The new changeset stays within what was reviewed: it leaves out whatever is stale. */
 export async function recheck(
   session: Session,
-  saved: Saved[],
-): Promise<{ plans: Planned[]; problems: InputProblem[] }> {
-  const { plans, problems } = await planEach(session, saved);
+  saved: SavedChangeset,
+  keepGoing = false,
+): Promise<{ changeset: Changeset; stale: InputProblem[] }> {
+  const terms = applyOptionsOf(saved);
+  const { plans, problems } = await planEach(session, saved.resources, terms, keepGoing);
   const byName = new Map(plans.map((planned) => [planned.name, planned]));
-  const stale = saved.flatMap((each) => {
+  const changed = saved.resources.flatMap((each) => {
     const fresh = byName.get(each.name);
     return fresh ? whyStale(each, fresh).map((message) => ({ resource: each.name, message })) : [];
   });
-  return { plans, problems: [...problems, ...stale] };
+  const stale = [...problems, ...changed, ...(await staleRemovals(session, saved))];
+  const { removals, notes } =
+    stale.length > 0 && saved.removals.length > 0 ? nothingPruned('the plan is stale') : saved;
+  return { changeset: without({ ...terms, plans, removals, notes, problems: saved.problems }, stale), stale };
 }

@@ -2,7 +2,9 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type DroverClient, isProblem, type OperationView, type ResourceView } from '../../client/index.ts';
 import type { Manifest } from '../../model/manifest/envelope.ts';
+import { asBlock } from '../../model/spec/paths.ts';
 import { CliError, messageOf } from '../failures.ts';
+import { escapeVariables } from '../manifests/variables.ts';
 import { yamlDocument, yamlLines } from '../manifests/yaml.ts';
 import { type Job, runJobs } from '../operations/jobs.ts';
 import { failureText } from '../output/operations.ts';
@@ -72,7 +74,7 @@ export class TrialObject {
   }
 
   async prepareToForget(): Promise<void> {
-    const text = `${yamlLines(yamlDocument(this.#adoption())).join('\n')}\n`;
+    const text = `${yamlLines(yamlDocument(asBlock(escapeVariables(this.#adoption())))).join('\n')}\n`;
     await writeFile(this.importFile, text, { mode: 0o600 }).catch((error) => {
       throw new CliError(`${this.importFile} cannot be written: ${messageOf(error)}.`);
     });

@@ -20,7 +20,11 @@ export function draftOf(base: ResourceView): Draft {
   return { text: stringify(manifest, { lineWidth: 0, aliasDuplicateObjects: false }), base };
 }
 
-const files = import.meta.glob<string>('../../examples/*/*.yaml', { query: '?raw', import: 'default', eager: true });
+const files = import.meta.glob<string>(['../../examples/*/*.yaml', '!../../examples/fleet/*'], {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
 
 /** The examples that are one manifest each, by file name. */
 export const EXAMPLES = new Map(

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { ROUTES, RouteName } from '../../model/contract/routes.ts';
-import type { Caller } from '../engine/requests/transaction.ts';
+import type { Caller } from '../engine/caller.ts';
 import type { Services } from '../engine/services.ts';
 
 export interface ApiRequest<Name extends RouteName = RouteName> {

@@ -33,13 +33,13 @@ export const FLEET_ACTIONS = {
   health: async () => ({ status: 200, body: { status: 'ok' } }),
 
   listSecrets: async ({ services }) => ({ status: 200, body: { items: await listSecrets(services) } }),
-  async putSecret({ services, path, body }) {
+  async putSecret({ services, path, caller, body }) {
     const { value } = parseJson(ROUTES.putSecret.body, body);
     refuseIfLarger('The value', value, LIMITS.secretBytes);
-    return { status: 200, body: await putSecret(services, path.name, value) };
+    return { status: 200, body: await putSecret(services, path.name, value, caller) };
   },
-  async deleteSecret({ services, path }) {
-    await deleteSecret(services, path.name);
+  async deleteSecret({ services, path, caller }) {
+    await deleteSecret(services, path.name, caller);
     return { status: 200, body: { deleted: path.name } };
   },
 

@@ -46,16 +46,21 @@ export function parseJson<Schema extends z.ZodObject>(schema: Schema, body: stri
 }
 
 /** The name may be left to the path. */
-export async function parseManifest(name: string, body: string, options: ValidationOptions): Promise<Submission> {
+export function parseManifest(name: string, body: string): unknown {
   refuseIfLarger('The manifest', body, LIMITS.manifestBytes);
   const [document, another] = readDocuments(body);
   if (!document || another) throw new Refusal('bad-request', 'The body must be one manifest, in YAML or JSON.');
   const [problem] = document.problems;
   if (problem)
     throw new Refusal('bad-request', `The manifest cannot be read. Line ${problem.line}: ${problem.message}`);
-  const value = isBlock(document.value) ? { ...document.value, name: document.value.name ?? name } : document.value;
+  return isBlock(document.value) ? { ...document.value, name: document.value.name ?? name } : document.value;
+}
+
+export async function checkManifest(name: string, value: unknown, options: ValidationOptions): Promise<Submission> {
   const validation = await validateManifest(value, options);
   const misnamed = isBlock(value) && value.name !== name ? [settingError('name', 'must be the name in the path')] : [];
-  if (validation.ok && misnamed.length === 0) return validation;
-  throw refuseFields('invalid', [...misnamed, ...(validation.ok ? [] : validation.errors)]);
+  if (!validation.ok || misnamed.length > 0)
+    throw refuseFields('invalid', [...misnamed, ...(validation.ok ? [] : validation.errors)]);
+  const { renamed_from: renamedFrom, ...manifest } = validation.manifest;
+  return { kind: validation.kind, manifest, renamedFrom };
 }

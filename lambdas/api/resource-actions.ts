@@ -1,5 +1,10 @@
 import type { OperationView } from '../../model/contract/views.ts';
 import { DURATION_RULE, secondsOf } from '../../model/manifest/duration.ts';
+import { RESOURCE_NAME } from '../../model/spec/fields.ts';
+import { asBlock } from '../../model/spec/paths.ts';
+import { withParentsRenamed } from '../../model/spec/references.ts';
+import { shapeOf } from '../../model/spec/shape.ts';
+import type { Caller } from '../engine/caller.ts';
 import { groupOf } from '../engine/checks/sweep.ts';
 import { apply } from '../engine/requests/apply.ts';
 import { cancel, noSuchOperation } from '../engine/requests/cancel.ts';
@@ -12,11 +17,11 @@ import { previewRemoval, remove } from '../engine/requests/removal.ts';
 import { retry } from '../engine/requests/retry.ts';
 import { type Accepted, etagOf } from '../engine/requests/transaction.ts';
 import type { Services } from '../engine/services.ts';
-import { listOperations, readOperation } from '../store/history.ts';
+import { listOperations, readOperation } from '../store/operations.ts';
 import { isRemoved } from '../store/records/resource.ts';
 import { readLiving } from '../store/resources.ts';
 import type { Actions, ApiRequest, Reply } from './action.ts';
-import { parseManifest } from './input.ts';
+import { checkManifest, parseManifest } from './input.ts';
 import { readOne, readPage, viewOfAccepted } from './resource-views.ts';
 
 const REMOVALS: (OperationView['purpose'] | undefined)[] = ['delete', 'forget', 'expire'];
@@ -29,7 +34,36 @@ const namesIn = (list: string): string[] =>
 
 /** Whether an existing resource has to be built again shows only once its cloud has been read. */
 async function submissionOf({ services, path, body }: Omit<ApiRequest, 'query'>): Promise<Submission> {
-  return parseManifest(path.name, body, (await readLiving(services, path.name)) ? { building: false } : {});
+  const value = parseManifest(path.name, body);
+  const names = [path.name, asBlock(value).renamed_from].filter((name) => typeof name === 'string');
+  const found = await Promise.all(
+    names.filter((name) => RESOURCE_NAME.test(name)).map((name) => readLiving(services, name)),
+  );
+  return checkManifest(path.name, value, found.some(Boolean) ? { building: false } : {});
+}
+
+/** A parent that has yet to be renamed is found under its old name. */
+function beforeRenames(submission: Submission, renames: string): Submission {
+  const { kind, manifest } = submission;
+  const pairs = namesIn(renames).map((pair) => pair.split(':'));
+  if (pairs.some((pair) => pair.length !== 2 || !pair.every((name) => RESOURCE_NAME.test(name))))
+    throw new Refusal('bad-request', 'assume_renamed must be pairs of names, as OLD:NEW, joined by commas.');
+  const formerNames = new Map(pairs.map(([from = '', to = '']) => [to, from]));
+  return {
+    ...submission,
+    manifest: { ...manifest, spec: withParentsRenamed(shapeOf(kind.schema), manifest.spec, formerNames) },
+  };
+}
+
+type Origin = Partial<
+  Pick<ApiRequest<'putResource'>['query'], 'workspace' | 'revision' | 'take_over' | 'message' | 'fail_on_hold'>
+>;
+
+function callerOf({ caller, query }: { caller: Caller; query: Origin }): Caller {
+  const { workspace, revision, take_over, message, fail_on_hold } = query;
+  if (workspace === undefined && (revision !== undefined || take_over))
+    throw new Refusal('bad-request', `${take_over ? 'take_over' : 'revision'} needs a workspace.`);
+  return { ...caller, workspace, revision, message, takesOver: take_over, failsOnHold: fail_on_hold };
 }
 
 async function applied(services: Services, { resource, operation }: Accepted): Promise<Reply<'putResource'>> {
@@ -55,7 +89,7 @@ async function override(
 ): Promise<Reply<'wake'>> {
   const seconds = query.for === undefined ? undefined : secondsOf(query.for);
   if (query.for !== undefined && !seconds) throw new Refusal('bad-request', `for ${DURATION_RULE}.`);
-  return applied(services, await overrideState(services, path.name, caller, present, seconds));
+  return applied(services, await overrideState(services, path.name, callerOf({ caller, query }), present, seconds));
 }
 
 export const RESOURCE_ACTIONS = {
@@ -67,32 +101,46 @@ export const RESOURCE_ACTIONS = {
   },
 
   async putResource(request) {
-    const { services, caller, query } = request;
+    const { services, query } = request;
+    const caller = callerOf(request);
     const approved =
       query.approve === undefined ? undefined : namesIn(query.approve).filter((id) => /^[0-9a-f]{16}$/.test(id));
     const secretVersions = query.secret_versions === undefined ? undefined : namesIn(query.secret_versions);
-    const terms = { replace: query.replace, revive: query.revive, approved, secretVersions };
-    const submission = { ...(await submissionOf(request)), rebuild: query.rebuild };
-    return applied(services, await apply(services, submission, caller, terms));
+    const terms = {
+      replace: query.replace,
+      revive: query.revive,
+      approved,
+      secretVersions,
+      failsOnHold: caller.failsOnHold,
+    };
+    const submission = { ...(await submissionOf(request)), rebuild: query.rebuild, onlyChanged: query.only_changed };
+    return applied(services, await apply(services, { submission, caller, terms }));
   },
 
   deleteResource: async ({ services, path, caller, query }) =>
-    started(await remove(services, path.name, caller, query.keep)),
+    started(await remove(services, path.name, callerOf({ caller, query }), query.keep)),
 
   async plan(request) {
     const { services, query } = request;
     const submission = {
-      ...(await submissionOf(request)),
+      ...beforeRenames(await submissionOf(request), query.assume_renamed ?? ''),
+      onlyChanged: query.only_changed,
       assume: namesIn(query.assume ?? ''),
       rebuild: query.rebuild,
     };
-    return { status: 200, body: await preview(services, submission, query.revive) };
+    return { status: 200, body: await preview(services, submission, callerOf(request), query.revive) };
   },
 
-  planDelete: async ({ services, path }) => ({ status: 200, body: await previewRemoval(services, path.name) }),
+  planDelete: async ({ services, path, caller, query }) => ({
+    status: 200,
+    body: await previewRemoval(services, path.name, callerOf({ caller, query })),
+  }),
 
   async importResource({ services, path, caller, body }) {
-    const submission = await parseManifest(path.name, body, { building: false, specOptional: true });
+    const submission = await checkManifest(path.name, parseManifest(path.name, body), {
+      building: false,
+      specOptional: true,
+    });
     if (submission.manifest.external_id === undefined) {
       throw refuseFields('invalid', [
         settingError('external_id', `is required; give an id such as ${submission.kind.externalId.example}`),

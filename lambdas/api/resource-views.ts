@@ -14,7 +14,7 @@ import type { Summary } from '../store/fleet.ts';
 import { phaseOf, summaries } from '../store/fleet.ts';
 import { latestOf } from '../store/records/failure.ts';
 import { lockOf, ON_HOLD, type Resource } from '../store/records/resource.ts';
-import { type Checked, readChecked } from '../store/resources.ts';
+import { type Checked, readChecked, readResource } from '../store/resources.ts';
 
 export interface Listing {
   limit: number;
@@ -22,6 +22,7 @@ export interface Listing {
   kind?: string;
   account?: string;
   phase?: Phase;
+  workspace?: string;
 }
 
 /** Lambda returns 6 MB at most, and escaping the body makes it grow. */
@@ -89,6 +90,7 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
     ...manifest,
     uid,
     generation,
+    workspace: resource.workspace?.name,
     observed: observed?.spec ?? null,
     status: {
       phase: phaseOf(resource),
@@ -116,7 +118,7 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
 
 export async function readOne(services: Services, name: string): Promise<ResourceView> {
   const [checked] = await readChecked(services, [name]);
-  if (!checked) throw noSuchResource(name);
+  if (!checked) throw noSuchResource(name, (await readResource(services, name))?.value);
   return viewOf(services, checked, await readSurroundings(services, [checked.resource]));
 }
 

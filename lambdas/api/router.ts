@@ -7,13 +7,14 @@ import { Refusal, refuseFields, settingError } from '../engine/requests/refusal.
 import type { Services } from '../engine/services.ts';
 import type { Actions, ApiRequest } from './action.ts';
 import { FLEET_ACTIONS } from './fleet-actions.ts';
+import { HISTORY_ACTIONS } from './history-actions.ts';
 import { parseQuery } from './input.ts';
 import { problemOf } from './problems.ts';
 import { RESOURCE_ACTIONS } from './resource-actions.ts';
 
 type AnyAction = (request: ApiRequest) => Promise<{ status: number; body: unknown; etag?: string }>;
 
-const ACTIONS: Actions = { ...RESOURCE_ACTIONS, ...FLEET_ACTIONS };
+const ACTIONS: Actions = { ...RESOURCE_ACTIONS, ...FLEET_ACTIONS, ...HISTORY_ACTIONS };
 const NO_QUERY = z.strictObject({});
 
 /** By API Gateway's template for the path, which a custom domain's base path does not alter. */
@@ -36,7 +37,7 @@ function pathOf(route: Route, { pathParameters }: APIGatewayProxyEvent): ApiRequ
       : new Refusal('not-found', `Nothing has that name: ${rule}.`);
   }
   if (route.path.includes('{id}') && !/^[a-z0-9-]{1,64}$/.test(id))
-    throw new Refusal('not-found', `${name} has no such operation.`);
+    throw new Refusal('not-found', `${name} has no such operation or generation.`);
   return { name, id, cloud };
 }
 

@@ -6,6 +6,12 @@ export function clip(text: string, length = 1000): string {
   return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
 }
 
+/** A value whose JSON is longer becomes the start of that, as text. */
+export function clipValue(value: unknown, length: number): unknown {
+  const json = JSON.stringify(value);
+  return json.length > length ? clip(json, length) : value;
+}
+
 export function describeProblems(problems: Problem[]): string {
   return problems
     .map(({ path, message }) => (path.length > 0 ? `${formatPath(path)}: ${message}` : message))

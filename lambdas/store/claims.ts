@@ -36,3 +36,13 @@ export async function releaseClaim(store: Store, id: string): Promise<void> {
   const { rev, holder } = await inspect(store, id);
   if (rev && holder === undefined) await store.table.delete(claimKey(id), { rev });
 }
+
+/** Both resources must name the claim. */
+export async function moveClaim(store: Store, id: string, from: string, to: string): Promise<void> {
+  const moved: Claim = { resource: to };
+  for (;;) {
+    const claim = await read<Claim>(store, claimKey(id));
+    if (claim?.value.resource !== from) return;
+    if (await store.table.put(toItem(store, claimKey(id), moved), { rev: claim.rev })) return;
+  }
+}

@@ -8,6 +8,8 @@ export interface Summary extends Address {
   /** Absent for a tombstone. */
   phase?: Phase;
   secrets: string[];
+  workspace?: string;
+  cloudName?: string;
   deadline?: number;
   /** It has work that waits for a release. */
   held?: true;
@@ -38,6 +40,8 @@ export function summaryOf(resource: Resource): Summary {
     region,
     phase: phaseOf(resource),
     secrets,
+    workspace: resource.workspace?.name,
+    cloudName: resource.cloudName,
     deadline: lock?.stage.type === 'held' ? undefined : lock?.deadline,
     held: waitsOnHold(resource) || undefined,
     // No check of a paused resource would ever clear it.

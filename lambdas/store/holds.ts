@@ -1,6 +1,6 @@
 import type { HoldView } from '../../model/contract/views.ts';
 import { digest } from '../../model/spec/digest.ts';
-import { everyEntry, fromItem, readPartition, type Store, toItem } from './table.ts';
+import { everyEntry, fromItem, type Key, readPartition, type Store, toItem } from './table.ts';
 
 export type HoldScope = Pick<HoldView, 'scope' | 'name'>;
 
@@ -13,10 +13,12 @@ export async function readHolds(store: Store): Promise<HoldView[]> {
 }
 
 /** Holds stand side by side. Only the same caller's, for the same reason, takes the place of another. */
+function keyOf({ scope, name = '', held_by, reason }: HoldView): Key {
+  return { pk: HOLDS, sk: `${scope}#${name}#${digest([held_by, reason])}` };
+}
+
 export async function writeHold(store: Store, hold: HoldView): Promise<void> {
-  const { scope, name = '', held_by, reason } = hold;
-  const key = { pk: HOLDS, sk: `${scope}#${name}#${digest([held_by, reason])}` };
-  await store.table.put(toItem(store, key, hold), 'anything');
+  await store.table.put(toItem(store, keyOf(hold), hold), 'anything');
 }
 
 /** False if there was none. */
@@ -26,4 +28,12 @@ export async function deleteHolds({ table }: Store, chosen: (hold: HoldView) => 
     if (chosen(fromItem<HoldView>(item).value)) deleted = await table.delete({ pk: HOLDS, sk: item.sk }, 'anything');
   }
   return deleted;
+}
+
+export async function moveHolds(store: Store, from: string, to: string): Promise<void> {
+  const moving = (await readHolds(store)).filter(({ scope, name }) => scope === 'resource' && name === from);
+  for (const hold of moving) {
+    await writeHold(store, { ...hold, name: to });
+    await store.table.delete(keyOf(hold), 'anything');
+  }
 }

@@ -17,7 +17,7 @@ export const resourceKey = (name: string): Key => ({ pk: `resource#${name}`, sk:
 const heartbeatKey = (name: string): Key => ({ pk: `heartbeat#${name}`, sk: name });
 
 export function hasUndelivered({ outbox }: Resource): boolean {
-  return outbox.operations.length + outbox.events.length + outbox.claims.length > 0;
+  return [outbox.operations, outbox.entries, outbox.events, outbox.claims].some((each) => each?.length);
 }
 
 export const awaitsLateWrites = ({ lateCreates, lateDeletes, requests }: Resource): boolean =>
@@ -61,7 +61,7 @@ export async function writeResource(
   const indexed = needsChecks(value) ? { fleet: FLEET, summary: JSON.stringify(summaryOf(value)) } : undefined;
   if (!indexed) await store.table.delete(heartbeatKey(value.name), 'anything');
   const written =
-    indexed || value.expiredGeneration !== undefined
+    indexed || value.expiredGeneration !== undefined || value.renamedTo
       ? await store.table.put({ ...item, ...indexed }, expected)
       : await store.table.delete(key, expected);
   return written ? { value, rev: item.rev } : undefined;

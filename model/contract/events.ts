@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { EVENT_TYPES } from './deployment.ts';
-import { driftView, operationView } from './views.ts';
+import { askerView, driftView, operationView } from './views.ts';
 
 export const eventDetail = z.object({
   id: z.string().describe('The same in every delivery of one event.'),
@@ -11,10 +11,11 @@ export const eventDetail = z.object({
   account: z.string(),
   message: z.string(),
   operation: operationView
-    .pick({ id: true, type: true, cause: true, purpose: true, requested_by: true, error: true })
+    .pick({ id: true, type: true, cause: true, purpose: true, requested_by: true, asked_by: true, error: true })
     .optional(),
   paths: z.array(driftView.shape.path).optional().describe('The fields that drifted, or were mended.'),
   expires_at: z.string().optional(),
+  asked_by: askerView.optional(),
 });
 
 export const droverEvent = z.object({ type: z.enum(EVENT_TYPES), detail: eventDetail });

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { region } from '../accounts.ts';
+import { RESOURCE_NAME, RESOURCE_NAME_RULE } from '../spec/fields.ts';
+import { generationView, historyEntryView } from './history.ts';
 import { LIMITS } from './limits.ts';
 import * as views from './views.ts';
 
@@ -29,7 +31,29 @@ const paging = {
 };
 const rebuild = flag('Replace the object although no edit needs that. It includes the consent of `replace`.');
 const revive = flag('Bring back a manifest that has expired.');
+const workspace = z.string().regex(RESOURCE_NAME, RESOURCE_NAME_RULE).optional();
+const revision = z.coerce
+  .number()
+  .int()
+  .min(0)
+  .max(LIMITS.revision)
+  .optional()
+  .describe('With `workspace`: a number that only rises. One lower than the workspace has seen is 409.');
+const message = z.string().max(LIMITS.messageLength).optional().describe('Why, for the history.');
+const fail_on_hold = flag('Answer 409 if the work would have to wait for a hold.');
+const applying = {
+  workspace: workspace.describe('The workspace that this comes from, and that will own the resource.'),
+  take_over: flag('With `workspace`: take the resource from the workspace that owns it.'),
+  revision,
+  only_changed: flag('Do nothing if this manifest has been applied already, whatever has happened since.'),
+};
+const pruning = { workspace: workspace.describe('Answer 409 unless this workspace owns the resource.'), revision };
+const history = z.strictObject({
+  ...paging,
+  since: z.string().max(40).optional().describe('A duration such as `7d`, a date, or an RFC 3339 time.'),
+});
 const override = z.strictObject({
+  message,
   for: z.string().optional().describe('A duration such as `3h`. Without it, until the next rule fires.'),
 });
 const holdBody = z.strictObject({ reason: z.string().trim().min(1).max(500) });
@@ -37,6 +61,7 @@ const released = z.object({ released: z.boolean() });
 const applied = { 200: views.appliedView, 202: views.appliedView };
 
 const RESOURCE = '/v1/resources/{name}';
+const WORKSPACE = '/v1/workspaces/{name}';
 const ACCOUNT = '/v1/accounts/{cloud}/{name}';
 
 /** The whole HTTP API. API Gateway, the router, the callers' policies and the OpenAPI document are made from it. */
@@ -58,6 +83,7 @@ export const ROUTES = {
       kind: z.string().max(100).optional(),
       account: z.string().max(100).optional(),
       phase: z.enum(views.PHASES).optional(),
+      workspace,
     }),
     replies: { 200: views.pageOf(views.resourceView) },
   },
@@ -82,6 +108,9 @@ export const ROUTES = {
         "The values of a reviewed plan's `secret_versions`, joined by commas, or `none`. Any other version is 412.",
       ),
       revive,
+      ...applying,
+      message,
+      fail_on_hold,
     }),
     body: 'manifest',
     replies: applied,
@@ -90,7 +119,12 @@ export const ROUTES = {
     method: 'DELETE',
     path: RESOURCE,
     summary: 'Deletes the object, then its record. Honours `If-Match`.',
-    query: z.strictObject({ keep: flag('Forget the object, and leave it running.') }),
+    query: z.strictObject({
+      keep: flag('Forget the object, and leave it running.'),
+      ...pruning,
+      message,
+      fail_on_hold,
+    }),
     replies: { 202: views.startedView },
   },
   plan: {
@@ -102,6 +136,8 @@ export const ROUTES = {
       revive,
       rebuild,
       assume: names('Parents that the same apply will create first, joined by commas.'),
+      assume_renamed: names('Parents that the same apply will rename first, as `OLD:NEW`, joined by commas.'),
+      ...applying,
     }),
     body: 'manifest',
     replies: { 200: views.planView },
@@ -111,7 +147,8 @@ export const ROUTES = {
     path: `${RESOURCE}/plan-delete`,
     summary: 'Lists the calls that a delete would make.',
     reader: true,
-    replies: { 200: views.planView.pick({ steps: true, destroys: true, warnings: true, etag: true }) },
+    query: z.strictObject(pruning),
+    replies: { 200: views.removalPlanView },
   },
   importResource: {
     method: 'POST',
@@ -150,7 +187,7 @@ export const ROUTES = {
   listOperations: {
     method: 'GET',
     path: `${RESOURCE}/operations`,
-    summary: 'Lists the history, newest first.',
+    summary: 'Lists its operations, newest first.',
     reader: true,
     query: z.strictObject(paging),
     replies: { 200: views.pageOf(views.operationView) },
@@ -167,6 +204,43 @@ export const ROUTES = {
     path: `${RESOURCE}/operations/{id}/cancel`,
     summary: 'Stops an operation: at once, or after its open step.',
     replies: { 202: views.startedView },
+  },
+  listResourceHistory: {
+    method: 'GET',
+    path: `${RESOURCE}/history`,
+    summary: 'Lists who asked for what of this resource, newest first.',
+    reader: true,
+    query: history,
+    replies: { 200: views.pageOf(historyEntryView) },
+  },
+  getGeneration: {
+    method: 'GET',
+    path: `${RESOURCE}/generations/{id}`,
+    summary: 'Reads the manifest of one generation, by its number.',
+    reader: true,
+    replies: { 200: generationView },
+  },
+  listHistory: {
+    method: 'GET',
+    path: '/v1/history',
+    summary: 'Lists who asked for what in the whole fleet, newest first.',
+    reader: true,
+    query: history,
+    replies: { 200: views.pageOf(historyEntryView) },
+  },
+  listWorkspaces: {
+    method: 'GET',
+    path: '/v1/workspaces',
+    summary: 'Lists the workspaces that have seen a revision.',
+    reader: true,
+    replies: { 200: z.object({ items: z.array(views.workspaceView) }) },
+  },
+  putWorkspace: {
+    method: 'PUT',
+    path: WORKSPACE,
+    summary: "Raises a workspace's revision. A lower one is 409, unless `reset` is true.",
+    body: z.strictObject({ revision: z.int().min(0).max(LIMITS.revision), reset: z.boolean().optional() }),
+    replies: { 200: views.workspaceView },
   },
   listSecrets: {
     method: 'GET',

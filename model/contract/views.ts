@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CLOUD_NAMES, federationSchema } from '../accounts.ts';
 
-const time = z.string().describe('An RFC 3339 time, in UTC.');
+export const time = z.string().describe('An RFC 3339 time, in UTC.');
 const block = z.record(z.string(), z.unknown());
 const counts = z.record(z.string(), z.int());
 
@@ -40,6 +40,27 @@ export const AUTHORITIES = [
   'expiry',
   'drift',
 ] as const;
+
+export const authorView = z.object({
+  caller: z.string(),
+  at: time,
+  workspace: z.string().optional(),
+  revision: z.int().optional(),
+  message: z.string().optional(),
+});
+
+export const askerView = authorView
+  .extend({
+    generation: z.int().optional().describe('The one that brought the setting. A `sleep` or `wake` has none.'),
+  })
+  .describe('Who set the expiry, the sleep rule or the override that Drover acts on.');
+
+export const workspaceView = z.object({
+  name: z.string(),
+  revision: z.int().describe('The highest that it has seen.'),
+  caller: z.string().describe('Who brought that revision.'),
+  at: time,
+});
 
 export const driftView = z.object({
   path: z.string(),
@@ -97,6 +118,7 @@ export const resourceView = z.object({
   external_id: z.string().optional(),
   uid: z.string().describe('Differs from that of any earlier resource of this name.'),
   generation: z.int(),
+  workspace: z.string().optional().describe('The workspace that owns it.'),
   observed: block.nullable().describe("The cloud's values at the last read, under the spec's names."),
   status: z.object({
     phase: z.enum(PHASES),
@@ -152,6 +174,7 @@ export const operationView = z.object({
   status: z.enum(['running', 'succeeded', 'failed', 'cancelled']),
   cancelled_by: z.string().optional().describe('Set as soon as a cancel is accepted.'),
   requested_by: z.string(),
+  asked_by: askerView.optional(),
   generation: z.int(),
   started_at: time,
   ended_at: time.optional(),
@@ -196,14 +219,24 @@ export const planView = z.object({
     .record(z.string(), z.string())
     .describe('The version of each secret that it was made with, for the `secret_versions` parameter of a PUT.'),
   adopts: z.string().optional().describe('The id of the object that applying would adopt.'),
+  renames: z.string().optional().describe('The name of the resource that applying would rename to this one.'),
+  left_alone: z
+    .literal(true)
+    .optional()
+    .describe('With `only_changed`: the manifest is unchanged, so nothing is done.'),
   expired: z.boolean().optional().describe('This manifest has expired, and comes back only with `revive`.'),
   transitions: z.array(transitionView),
+});
+
+export const removalPlanView = planView.pick({ steps: true, destroys: true, warnings: true, etag: true }).extend({
+  dependants: z.array(z.string()).optional().describe('The resources that have to go, or let go of it, first.'),
 });
 
 export const fieldErrorView = z.object({
   path: z.string().describe('A field path, or a top-level setting such as `policy.drift`.'),
   pointer: z.string().describe('An RFC 6901 pointer into the manifest.'),
   message: z.string(),
+  missing_secret: z.string().optional().describe('The secret to store, where that is what is wrong.'),
 });
 
 export const PROBLEM_STATUS = {
@@ -213,6 +246,9 @@ export const PROBLEM_STATUS = {
   'needs-replace': 409,
   protected: 409,
   expired: 409,
+  'other-workspace': 409,
+  'stale-revision': 409,
+  held: 409,
   stale: 412,
   'too-large': 413,
   invalid: 422,
@@ -295,6 +331,10 @@ export interface Page<Item> {
 
 export type Phase = (typeof PHASES)[number];
 export type Purpose = (typeof PURPOSES)[number];
+export type AuthorView = z.infer<typeof authorView>;
+export type AskerView = z.infer<typeof askerView>;
+export type WorkspaceView = z.infer<typeof workspaceView>;
+export type RemovalPlanView = z.infer<typeof removalPlanView>;
 export type CallView = z.infer<typeof callView>;
 export type DestructionView = z.infer<typeof destructionView>;
 export type DriftView = z.infer<typeof driftView>;

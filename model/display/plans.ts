@@ -8,6 +8,7 @@ const FATES = {
   adopt: 'will be adopted',
   wake: 'will wake as a new object',
   update: 'will be updated in place',
+  rename: 'will be renamed, with no write to the cloud',
   settings: 'will change in Drover only',
   replace: 'must be replaced: deleted and built again',
   sleep: 'will sleep now: its object is deleted',
@@ -20,11 +21,12 @@ export type Verdict = keyof typeof FATES;
 
 const VERBS: Partial<Record<string, string>> = { replace: 'be replaced', expiry: 'expire', delete: 'be deleted' };
 
-export function verdictOf({ action, purpose, adopts, changes }: PlanView): Verdict {
+export function verdictOf({ action, purpose, adopts, renames, changes }: PlanView): Verdict {
   if (action === 'replace') return action;
   if (purpose === 'replace' || purpose === 'sleep' || purpose === 'expire') return purpose;
   if (adopts) return 'adopt';
   if (purpose === 'wake') return purpose;
+  if (action === 'none' && renames) return 'rename';
   return action === 'none' && changes.length > 0 ? 'settings' : action;
 }
 
@@ -40,6 +42,7 @@ function furtherDestruction(plan: PlanView): DestructionView[] {
 /** What follows the resource's name, such as `will be created, and will sleep in 11h and expire in 2d`. */
 export function headline(plan: PlanView, now: number): string {
   const verdict = verdictOf(plan);
+  if (verdict === 'none' && plan.left_alone) return 'is left alone, since its manifest is unchanged';
   const further = furtherDestruction(plan).map(
     ({ cause, at }) => `${VERBS[cause] ?? cause} ${at && Date.parse(at) - now >= 1000 ? relative(at, now) : 'now'}`,
   );

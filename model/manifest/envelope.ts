@@ -39,6 +39,7 @@ const rule = z.strictObject({
 export const envelope = z.strictObject({
   kind: field(z.string(), "Terraform's resource type."),
   name: field(name, 'Unique in this control plane.'),
+  renamed_from: field(name.optional(), 'Renames that resource to this one, if there is none of this name yet.'),
   account: field(name.default('default'), "One of the accounts configured for the kind's cloud."),
   region: field(region.optional(), 'For Alibaba and Tencent. Azure has `spec.location`.'),
   external_id: field(

@@ -67,3 +67,9 @@ export function specsUnderRules(shape: Shape, spec: Block, schedule: Schedule | 
 
 export const sleepsBySchedule = (schedule: Schedule | undefined): boolean =>
   schedule?.rules.some(({ state }) => state === 'absent') ?? false;
+
+/** Text that is the same for two sleep rules that fire at the same times. */
+export const sleepRuleOf = ({ at }: Rule, { timezone }: Schedule): string => `${at} ${timezone}`;
+
+export const sleepRulesOf = (schedule: Schedule | undefined): string[] =>
+  schedule?.rules.flatMap((rule) => (rule.state === 'absent' ? [sleepRuleOf(rule, schedule)] : [])) ?? [];

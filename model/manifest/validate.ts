@@ -53,9 +53,10 @@ export async function validateAgainst(
     return { ok: false, errors: [{ path: '', pointer: '', message }] };
   }
   // Without its base, all else that is missing would only mislead.
-  if (Object.hasOwn(document, 'extends')) {
+  const unresolved = ['extends', 'vars'].find((key) => Object.hasOwn(document, key));
+  if (unresolved) {
     const message = 'is resolved by the CLI, and the API takes whole manifests; send what "drover render" prints';
-    return { ok: false, errors: [{ path: 'extends', pointer: '/extends', message }] };
+    return { ok: false, errors: [{ path: unresolved, pointer: `/${unresolved}`, message }] };
   }
   const { value, findings, typed } = checkAgainst(envelope, withIgnoreAsList(document), 'NAME');
   const outer = asBlock(value);

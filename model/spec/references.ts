@@ -16,6 +16,9 @@ export function usesOf(shape: Shape, spec: unknown, word: 'secret' | 'ref'): Use
   });
 }
 
+export const firstUses = (uses: Use[]): Use[] =>
+  uses.filter((use) => uses.find(({ name }) => name === use.name) === use);
+
 export function secretNames(shape: Shape, spec: unknown): string[] {
   return [...new Set(usesOf(shape, spec, 'secret').map(({ name }) => name))];
 }
@@ -35,6 +38,10 @@ export function substitute(
     const next = replacement(name);
     return next === undefined ? result : asBlock(withValueAt(shape, result, path, next));
   }, spec);
+}
+
+export function withParentsRenamed(shape: Shape, spec: Block, names: Map<string, string>): Block {
+  return substitute(shape, spec, 'ref', (name) => (names.has(name) ? { ref: names.get(name) } : undefined));
 }
 
 /** Replaces an observed value with the secret's reference wherever any of `specs` has a secret. */

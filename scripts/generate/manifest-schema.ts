@@ -90,6 +90,11 @@ function when(condition: Block, consequence: Block): Block {
 
 const isKind = (name: string): Block => ({ properties: { kind: { const: name } }, required: ['kind'] });
 
+const VARS = {
+  type: 'object',
+  description: 'Values of variables, for this manifest and its bases. The command line beats them.',
+};
+
 /** A base has no name, and what extends one may leave anything to it. */
 const IS_WHOLE = { required: ['name'], not: { required: ['extends'] } };
 
@@ -124,7 +129,7 @@ export function manifestSchema(kinds: Kind[]): Block {
     title: 'Drover manifest',
     description: 'For editors. "drover validate" also checks the rules between fields.',
     type: 'object',
-    properties: { extends: EXTENDS, ...asBlock(fields.properties) },
+    properties: { extends: EXTENDS, vars: VARS, ...asBlock(fields.properties) },
     additionalProperties: false,
     allOf: [...kinds.map(fieldsFor), when(IS_WHOLE, demands)],
     definitions: { ...REUSE_DEFINITIONS, ...Object.fromEntries(definitions) },

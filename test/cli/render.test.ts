@@ -11,10 +11,7 @@ async function manifestsIn(paths, { input = '', ...options } = {}) {
   return (await loadManifests(host, paths, options)).map(({ manifest }) => manifest);
 }
 
-const fleet = (environment) => {
-  const folder = `examples/fleet/manifests/${environment}`;
-  return ['-f', folder, '--var-file', `${folder}/_vars.yaml`];
-};
+const fleet = (environment) => ['-f', `examples/fleet/manifests/${environment}`];
 
 describe('render', () => {
   it('prints every example so that it reads back the same, with no server', async () => {

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { inOrder } from '../../cli/manifests/order.ts';
-import { WHOLE_EXAMPLES } from '../bed/example-files.ts';
 import { LAKE, openShell, SANDBOX } from './shell.ts';
 
 const lineOf = (text, part) => text.split('\n').findIndex((line) => line.includes(part)) + 1;
@@ -10,9 +9,7 @@ describe('validate', () => {
   it('accepts every example without calling a server', async () => {
     const { drover } = await openShell();
     const fetch = () => Promise.reject(new Error('It called.'));
-    const { code, stdout } = await drover(['validate', '-f', ...WHOLE_EXAMPLES.map((path) => `examples/${path}`)], {
-      fetch,
-    });
+    const { code, stdout } = await drover(['validate', '-f', 'examples'], { fetch });
     expect(stdout).toContain('✓ analytics (alicloud_emrv2_cluster)');
     expect(code).toBe(0);
   });

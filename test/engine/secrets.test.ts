@@ -9,10 +9,10 @@ import { edited } from '../conformance/edits.ts';
 const GATEWAY = 'hdinsight-gateway-password';
 
 describe('secrets', () => {
-  it('are all named at once where they are missing, and nothing is stored', async () => {
+  it('are all named at once, and each once, where they are missing, and nothing is stored', async () => {
     const bed = await Bed.open();
     const refusal = await bed.api.putResource(SPARK.name, SPARK).catch((error) => error);
-    expect(refusal.errors).toHaveLength(5);
+    expect(refusal.errors).toHaveLength(3);
     expect(refusal.errors[0]).toMatchObject({
       path: 'gateway.password',
       message: expect.stringContaining(`drover secret set ${GATEWAY}`),

@@ -82,6 +82,7 @@ describe('the OpenAPI document and the event schema', () => {
     expect(document.paths['/v1/resources/{name}'].delete.parameters).toMatchObject([
       { name: 'name', in: 'path', required: true },
       { name: 'keep', in: 'query', required: false, schema: { type: 'boolean', default: false } },
+      ...['workspace', 'revision', 'message', 'fail_on_hold'].map((name) => ({ name, in: 'query' })),
       { name: 'If-Match', in: 'header' },
       { name: 'Idempotency-Key', in: 'header' },
     ]);

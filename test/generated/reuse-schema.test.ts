@@ -25,9 +25,7 @@ function* copiesWith(value, stranger) {
 }
 
 const FLEET = 'examples/fleet/manifests';
-const fleet = readdirSync(FLEET, { recursive: true, encoding: 'utf8' }).filter((path) =>
-  /(?<!_vars)\.yaml$/.test(path),
-);
+const fleet = readdirSync(FLEET, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.yaml'));
 
 it.each(fleet)("accepts the fleet's %s", (path) => {
   expect(faultsOf(parse(readFileSync(`${FLEET}/${path}`, 'utf8'), { merge: true }))).toEqual([]);

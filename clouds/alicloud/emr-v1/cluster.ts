@@ -39,6 +39,7 @@ export const EMR_V1_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
     ...adoptedGroupRules('host_group', desired.host_group.map(outlineOf), liveOutlines(observed, desired)),
   ],
   whyNotDisposable,
+  nameOf: (spec) => spec.name,
   declaredNodes,
   removals: (before, after) => lowerCounts(declaredNodes(before), declaredNodes(after)),
 

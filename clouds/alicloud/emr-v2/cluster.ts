@@ -41,6 +41,7 @@ export const EMR_V2_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
     ...adoptedGroupRules('node_groups', desired.node_groups.map(outlineOf), liveOutlines(observed)),
   ],
   whyNotDisposable,
+  nameOf: (spec) => spec.cluster_name,
   declaredNodes,
   removals,
 

@@ -44,6 +44,8 @@ export function clusterKind(type: ClusterType): Kind<ClusterSpec, AzureClient, C
     rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],
     adoptionRules: (desired, observed) => [...adoptionRules(desired, observed)],
     whyNotDisposable: () => undefined,
+    // It is also a host name, so neither the resource group nor the case sets it apart.
+    nameOf: (spec) => spec.name.toLowerCase(),
     declaredNodes,
     removals,
     observe: (client, target, declared, purpose) => observe(type, client, target, declared, purpose),

@@ -32,6 +32,7 @@ export const NODE_POOL: Kind<Spec, TencentClient, Facts> = {
   whyNotDisposable,
   preflight,
   missingPermissions,
+  nameOf: (spec) => `${spec.cluster_id}/${spec.name}`,
   declaredNodes: (spec) => ({ nodes: spec.desired_capacity ?? spec.min_size }),
   removals,
 

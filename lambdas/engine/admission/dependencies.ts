@@ -3,7 +3,7 @@ import { FUNCTION_TIMEOUT_SECONDS } from '../../../model/contract/deployment.ts'
 import { leavesOf } from '../../../model/spec/paths.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import { forbidsBuilding } from '../../store/records/failure.ts';
-import { type Declaration, isRemoved, lockOf, type Resource } from '../../store/records/resource.ts';
+import { type Declaration, type Dependant, isRemoved, lockOf, type Resource } from '../../store/records/resource.ts';
 import { readLiving, readResource } from '../../store/resources.ts';
 import type { Parents } from '../decision/desired-spec.ts';
 import { desiredStateOf } from '../decision/desired-state.ts';
@@ -45,14 +45,22 @@ async function wasBuiltOn({ manifest, incarnation }: Resource, parent: Resource)
   return leaves.some(({ shape, value }) => shape.type === 'text-or-ref' && value === id);
 }
 
+/** A dependant joins its parent first, and its own record follows within the same request. */
+export function isStillBeingStored(
+  { now }: Services,
+  { uid, generation, since }: Dependant,
+  child: Resource | undefined,
+): boolean {
+  return (child?.uid !== uid || child.generation < generation) && now() < since + FUNCTION_TIMEOUT_SECONDS.api * 1000;
+}
+
 /** `built` leaves out those that have no object just now, since their parent can be rebuilt without harm. */
 export async function dependantsOf(services: Services, parent: Resource, which: 'all' | 'built'): Promise<string[]> {
   const names: string[] = [];
-  for (const { name, uid, generation, since } of parent.dependants) {
+  for (const dependant of parent.dependants) {
+    const { name } = dependant;
     const child = (await readResource(services, name))?.value;
-    const stillBeingStored =
-      (child?.uid !== uid || child.generation < generation) &&
-      services.now() < since + FUNCTION_TIMEOUT_SECONDS.api * 1000;
+    const stillBeingStored = isStillBeingStored(services, dependant, child);
     const refers =
       child && !isRemoved(child) && (child.parents.includes(parent.name) || (await wasBuiltOn(child, parent)));
     const isBuilt = child?.incarnation !== undefined || lockOf(child)?.stage.type === 'sending';

@@ -36,7 +36,7 @@ async function readFacts(services: Services, { kind, account }: Provider, reques
   const { checkpoint, resource, stored, authority, action } = request;
   const builds = (action === 'create' || action === 'replace') && checkpoint !== 'send';
   // A request is accepted under a hold, and its operation waits before each write.
-  const mindsHolds = checkpoint === 'check' || checkpoint === 'send';
+  const mindsHolds = checkpoint === 'check' || checkpoint === 'send' || request.failsOnHold;
   const which = action === 'delete' ? 'all' : 'built';
   const parents = builds ? await readParents(services, priorFor(resource, authority) ?? resource) : undefined;
   return {

@@ -1,6 +1,6 @@
 import type { Problem } from '../../../model/kind.ts';
 import { type Block, overlaps, shapeAt } from '../../../model/spec/paths.ts';
-import { usesOf } from '../../../model/spec/references.ts';
+import { firstUses, usesOf } from '../../../model/spec/references.ts';
 import type { Work } from '../decision/decision.ts';
 import { desiredSpecOf } from '../decision/desired-spec.ts';
 import type { Situation } from '../decision/situation.ts';
@@ -19,12 +19,13 @@ async function secretProblems(
   const uses = usesOf(provider.shape, spec, 'secret').filter(matters);
   const lagging = await findLaggingSecret(services, uses, values);
   if (lagging) throw lagging;
-  return uses.flatMap(({ path, name }) => {
+  const missing = firstUses(uses.filter(({ name }) => !values.has(name)));
+  const refused = uses.flatMap(({ path, name }) => {
     const value = values.get(name);
-    if (value === undefined) return [{ path, message: noSuchSecret(name) }];
     const fault = value && shapeAt(provider.shape, path)?.rule.refusesValue?.(value);
     return fault ? [{ path, message: `the secret ${name} ${fault}` }] : [];
   });
+  return [...missing.map(({ path, name }) => ({ path, message: noSuchSecret(name) })), ...refused];
 }
 
 /**

@@ -1,13 +1,10 @@
-import type { Schedule } from '../../../model/manifest/envelope.ts';
+import { sleepRulesOf } from '../../../model/manifest/schedule.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { afterWarning, declaredExpiryOf } from '../decision/expiry.ts';
 import type { Services } from '../services.ts';
 
 /** Only the gate refuses anything for this. Others ask in order to say what will happen: a protected resource stays awake. */
 export const isProtected = ({ manifest }: Resource): boolean => manifest.policy.protect;
-
-const sleepRulesOf = (schedule: Schedule | undefined): string[] =>
-  schedule?.rules.flatMap(({ at, state }) => (state === 'absent' ? [`${at} ${schedule.timezone}`] : [])) ?? [];
 
 /** What the new manifest adds that will delete the object later. */
 export function laterDeleteAddedBy(services: Services, resource: Resource, stored: Resource): string | undefined {

@@ -26,6 +26,8 @@ export interface AdmissionRequest {
   work?: Work;
   /** The write that is about to be sent. */
   write?: Write;
+  /** The request would rather be refused than wait for a hold. */
+  failsOnHold?: boolean;
 }
 
 /** What the rules need to know besides. The gate reads only those facts that bear on the request. */

@@ -3,6 +3,7 @@ import { type Admission, admit, type Permit } from '../admission/gate.ts';
 import { decide } from '../decision/decide.ts';
 import { workOf } from '../decision/decision.ts';
 import type { Situation } from '../decision/situation.ts';
+import { askerOfExpiry, askerOfSleep } from '../lifecycle/askers.ts';
 import { beginOperation, timeoutFor } from '../lifecycle/operation.ts';
 import type { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
@@ -29,6 +30,9 @@ export function begin(
   { type, cause, purpose, timeouts }: DueWork,
   requested_by = `drover:${cause === 'request' ? 'retry' : cause}`,
 ): void {
-  const timeout = timeoutFor(provider.kind, permit.resource, ...timeouts);
-  beginOperation(services, permit, { type, cause, purpose, requested_by, timeout });
+  const { resource } = permit;
+  const timeout = timeoutFor(provider.kind, resource, ...timeouts);
+  const asked_by =
+    cause === 'expiry' ? askerOfExpiry(resource) : cause === 'sleep' ? askerOfSleep(services, resource) : undefined;
+  beginOperation(services, permit, { type, cause, purpose, requested_by, asked_by, timeout });
 }

@@ -9,6 +9,7 @@ import { recordObservation } from '../lifecycle/incarnation.ts';
 import { forgetOldDeletes } from '../lifecycle/late-deletes.ts';
 import { startExecution } from '../lifecycle/lock.ts';
 import { deliver, isBackedUp } from '../lifecycle/outbox.ts';
+import { finishRename, isBeingRenamed } from '../lifecycle/rename.ts';
 import { spareIfStalled } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { CheckRequest, Services } from '../services.ts';
@@ -61,8 +62,9 @@ async function examine(services: Services, stored: Stored<Resource>): Promise<st
 }
 
 async function checkOne(services: Services, found: Stored<Resource>, forced: boolean): Promise<void> {
+  if (isBeingRenamed(found.value)) return finishRename(services, found.value);
   const stored = await deliver(services, found);
-  if (!stored) return;
+  if (!stored || isBeingRenamed(stored.value)) return;
   const resource = stored.value;
   const { name, uid, state, manifest } = resource;
   const isAtWork = state.type === 'running' && (await keepRunning(services, stored, state.lock));

@@ -4,8 +4,10 @@ import { type Admission, messageOf } from '../admission/gate.ts';
 import { isProtected } from '../admission/protection.ts';
 import { EXPIRY_WARNING_SECONDS, expiryOf, isExpired } from '../decision/expiry.ts';
 import { readSituation, type Situation } from '../decision/situation.ts';
+import { asAskedBy, askerOfExpiry } from '../lifecycle/askers.ts';
 import { recordDrift } from '../lifecycle/drift.ts';
 import { announce } from '../lifecycle/events.ts';
+import { addRequest } from '../lifecycle/history.ts';
 import { bind, recordObservation } from '../lifecycle/incarnation.ts';
 import { recordInspection } from '../lifecycle/intent.ts';
 import { inspectIntent } from '../provider/polling.ts';
@@ -21,8 +23,9 @@ export function warnOfExpiry(services: Services, resource: Resource): void {
   const near = services.now() >= expiry - span(services, EXPIRY_WARNING_SECONDS);
   if (!near || resource.expiryAnnounced === expiry) return;
   resource.expiryAnnounced = expiry;
-  const message = `${resource.name} expires at ${iso(expiry)}, and will be deleted.`;
-  announce(services, resource, 'Resource Expiring', { message, expires_at: iso(expiry) });
+  const asked_by = askerOfExpiry(resource);
+  const message = `${resource.name} expires at ${iso(expiry)}, and will be deleted${asAskedBy(asked_by)}.`;
+  announce(services, resource, 'Resource Expiring', { message, expires_at: iso(expiry), asked_by });
 }
 
 /** Lifts the bar on building that an unfinished operation left, where its reason has passed. */
@@ -60,6 +63,16 @@ function noticeOf({ services, situation }: Check, { cause }: DueWork, admission:
   return `The ${cause === 'drift' ? 'rebuild' : what} is due. ${reasonOf(admission)}`;
 }
 
+/** An expiry and a sleep delete the object, so the history says on whose word. Their retries add nothing to that. */
+function recordDeleteByClock(services: Services, resource: Resource): void {
+  const operation = lockOf(resource)?.operation;
+  const event = operation?.cause;
+  if (!operation || (event !== 'expiry' && event !== 'sleep') || resource.failures[event]) return;
+  const { requested_by: name, asked_by } = operation;
+  const summary = `Began to ${event === 'expiry' ? 'delete it, as it has expired' : 'put it to sleep'}.`;
+  addRequest(services, resource, { name }, { event, summary, asked_by });
+}
+
 /** Begins the first that can begin. One that is blocked or backing off does not keep the next from its turn. */
 async function beginDueWork(check: Check): Promise<void> {
   const { services, situation } = check;
@@ -68,7 +81,10 @@ async function beginDueWork(check: Check): Promise<void> {
   settleFailures(situation, due);
   for (const work of due.filter((each) => !isBackingOff(situation, each))) {
     const admission = await admitDue(check, work);
-    if (admission.permit) return begin(check, admission.permit, work);
+    if (admission.permit) {
+      begin(check, admission.permit, work);
+      return recordDeleteByClock(services, situation.resource);
+    }
     situation.resource.notices.push(noticeOf(check, work, admission));
   }
 }

@@ -23,7 +23,7 @@ export async function keepRunning(services: Services, stored: Stored<Resource>, 
   }
   const resumed = await updateResource(services, stored, (resource) => {
     const lock = lockOf(resource);
-    if (lock && executionName(lock) === last) resumeLock(services, lock);
+    if (lock && executionName(lock) === last && !resource.renamedTo) resumeLock(services, lock);
   });
   const lock = lockOf(resumed?.value);
   if (lock && lock.stage.type !== 'held') await startExecution(services, lock);

@@ -5,7 +5,7 @@ import type { Resource } from '../../store/records/resource.ts';
 import type { Assessment } from '../decision/assessment.ts';
 import type { Services } from '../services.ts';
 import { iso } from '../services.ts';
-import { clip, listOf } from '../text.ts';
+import { clipValue, listOf } from '../text.ts';
 import { announce } from './events.ts';
 import { suspectedDelete } from './late-deletes.ts';
 
@@ -23,11 +23,7 @@ export function vanished(resource: Resource, whyLeft: string | undefined): Diffe
   return { path: WHOLE_OBJECT, declared: 'present', found: 'absent', reason };
 }
 
-function shown(value: unknown): unknown {
-  const plain = withoutVersions(value) ?? null;
-  const json = JSON.stringify(plain);
-  return json.length > MOST_VALUE_LENGTH ? clip(json, MOST_VALUE_LENGTH) : plain;
-}
+const shown = (value: unknown): unknown => clipValue(withoutVersions(value) ?? null, MOST_VALUE_LENGTH);
 
 /** An edit that has not been applied yet is not drift. */
 export function differencesOf({ changes, withheld }: Assessment, reasonForRest?: string): Difference[] {

@@ -5,7 +5,7 @@ import type { Services } from '../services.ts';
 import { iso } from '../services.ts';
 import { clip } from '../text.ts';
 
-type Details = Pick<EventDetail, 'message' | 'operation' | 'paths' | 'expires_at'>;
+type Details = Pick<EventDetail, 'message' | 'operation' | 'paths' | 'expires_at' | 'asked_by'>;
 
 /** The event is stored with the change that it tells of, and published from there. */
 export function announce(services: Services, resource: Resource, type: EventType, details: Details): void {

@@ -6,15 +6,17 @@ import { secondsOf } from '../../../model/manifest/duration.ts';
 import type { Authority } from '../../store/records/authority.ts';
 import type { Lock, Result, Timeout } from '../../store/records/lock.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
+import { stampOf } from '../../store/timeline.ts';
 import type { Permit } from '../admission/gate.ts';
 import { iso, type Services, span } from '../services.ts';
+import { asAskedBy } from './askers.ts';
 import { announce } from './events.ts';
 import { forgetCancels, recordCancel, recordFailure } from './failures.ts';
 import { wantClaim } from './incarnation.ts';
 import { noteAttempt, noteUnfinished, noteUnknown } from './journal.ts';
 import { executionName, interrupt, restartDeadline, resumeLock } from './lock.ts';
 
-export interface OperationOptions extends Pick<OperationView, 'type' | 'cause' | 'requested_by'> {
+export interface OperationOptions extends Pick<OperationView, 'type' | 'cause' | 'requested_by' | 'asked_by'> {
   purpose: Purpose;
   timeout: Timeout;
   throttled?: boolean;
@@ -36,12 +38,15 @@ export function timeoutFor(kind: Kind, { manifest }: Resource, ...parts: (keyof 
 }
 
 function announceOperation(services: Services, resource: Resource, event: EventType, operation: OperationView): void {
-  const { id, type, cause, purpose, requested_by, status, error } = operation;
+  const { id, type, cause, purpose, requested_by, asked_by, status, error } = operation;
   const noun = purpose ? (NOUNS[purpose] ?? purpose) : type;
   const what = `The ${noun} of ${resource.name}${cause === 'request' || cause === noun ? '' : ` (${cause})`}`;
   const how = { running: 'has started', succeeded: 'succeeded', failed: 'failed', cancelled: 'was cancelled' }[status];
   const message = error ? `${what} ${how}: ${error.message}` : `${what} ${how}.`;
-  announce(services, resource, event, { message, operation: { id, type, cause, purpose, requested_by, error } });
+  announce(services, resource, event, {
+    message,
+    operation: { id, type, cause, purpose, requested_by, asked_by, error },
+  });
 }
 
 function archiveOperation(services: Services, resource: Resource, lock: Lock, { status, error }: Result): void {
@@ -76,7 +81,7 @@ function takeOver(services: Services, resource: Resource, lock: Lock, by: Author
 
 /** Takes the lock, from a running operation if need be. An open intent stays, and the new operation settles it first. */
 export function beginOperation(services: Services, { resource, authority }: Permit, options: OperationOptions): void {
-  const { type, cause, purpose, requested_by, timeout, throttled = false } = options;
+  const { type, cause, purpose, requested_by, asked_by, timeout, throttled = false } = options;
   const running = lockOf(resource);
   if (running)
     takeOver(services, resource, running, authority, `${requested_by} asked for a new ${type}, which took over.`);
@@ -84,12 +89,13 @@ export function beginOperation(services: Services, { resource, authority }: Perm
   const now = services.now();
   resource.lastOperationAt = Math.max(now, resource.lastOperationAt + 1);
   const operation: OperationView = {
-    id: `${resource.lastOperationAt.toString(36).padStart(9, '0')}-${services.hex(8)}`,
+    id: `${stampOf(resource.lastOperationAt)}-${services.hex(8)}`,
     resource: resource.name,
     type,
     cause,
     purpose,
     requested_by,
+    asked_by,
     status: 'running',
     generation: resource.generation,
     started_at: iso(now),
@@ -135,10 +141,11 @@ export function reviseOperation(services: Services, permit: Permit, lock: Lock, 
   lock.operation.generation = resource.generation;
 }
 
-function removeRecord(services: Services, resource: Resource, { cause, purpose }: OperationView): void {
+function removeRecord(services: Services, resource: Resource, { cause, purpose, asked_by }: OperationView): void {
   if (cause === 'expiry' && purpose !== 'forget') {
     resource.expiredGeneration = resource.generation;
-    announce(services, resource, 'Resource Expired', { message: `${resource.name} has expired and was deleted.` });
+    const message = `${resource.name} has expired and was deleted${asAskedBy(asked_by)}.`;
+    announce(services, resource, 'Resource Expired', { message, asked_by });
   }
   resource.state = { type: 'removed' };
   resource.incarnation = undefined;

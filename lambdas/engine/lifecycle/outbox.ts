@@ -1,8 +1,10 @@
 import { releaseClaim } from '../../store/claims.ts';
-import { archive } from '../../store/history.ts';
+import { keepGeneration } from '../../store/generations.ts';
+import { fileEntry } from '../../store/history.ts';
 import { deleteHolds } from '../../store/holds.ts';
-import type { Outbox, Resource } from '../../store/records/resource.ts';
-import { isRemoved } from '../../store/records/resource.ts';
+import { archive } from '../../store/operations.ts';
+import type { Resource } from '../../store/records/resource.ts';
+import { emptyOutbox, isRemoved } from '../../store/records/resource.ts';
 import { hasUndelivered, updateResource } from '../../store/resources.ts';
 import type { Stored } from '../../store/table.ts';
 import type { Services } from '../services.ts';
@@ -27,16 +29,23 @@ function endHolds(services: Services, { name, lastOperationAt }: Resource): Prom
 export async function deliver(services: Services, stored: Stored<Resource>): Promise<Stored<Resource> | undefined> {
   const resource = stored.value;
   if (!hasUndelivered(resource)) return stored;
-  const { operations, events, claims, claimsSettleAt } = resource.outbox;
+  const { operations, entries = [], events, claims, claimsSettleAt } = resource.outbox;
   const claimsHaveSettled = services.now() >= (claimsSettleAt ?? 0);
-  const sent: Outbox = { operations: [], events: [], claims: [] };
+  const sent = emptyOutbox();
   try {
     await Promise.all([
       ...operations.map((each) => archive(services, each)),
+      ...entries.map((each) => fileEntry(services, each)),
       ...claims.map((id) => releaseClaim(services, id)),
     ]);
-    if (isRemoved(resource)) await Promise.all([leaveParents(services, resource), endHolds(services, resource)]);
+    if (isRemoved(resource))
+      await Promise.all([
+        leaveParents(services, resource),
+        endHolds(services, resource),
+        keepGeneration(services, resource, resource.lastOperationAt),
+      ]);
     sent.operations = operations;
+    sent.entries = entries;
     if (claimsHaveSettled) sent.claims = claims;
     if (events.length > 0) await services.publish(events);
     sent.events = events;
@@ -45,6 +54,8 @@ export async function deliver(services: Services, stored: Stored<Resource>): Pro
   }
   return updateResource(services, stored, ({ outbox }) => {
     outbox.operations = outbox.operations.filter(({ id }) => !sent.operations.some((each) => each.id === id));
+    const unfiled = outbox.entries?.filter(({ id }) => !sent.entries?.some((each) => each.id === id));
+    outbox.entries = unfiled?.length ? unfiled : undefined;
     outbox.events = outbox.events.filter(({ detail }) => !sent.events.some((each) => each.detail.id === detail.id));
     if (outbox.claimsSettleAt !== claimsSettleAt) return;
     outbox.claims = outbox.claims.filter((id) => !sent.claims.includes(id));

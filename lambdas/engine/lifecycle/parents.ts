@@ -7,12 +7,12 @@ import type { Services } from '../services.ts';
 export async function joinParents(services: Services, child: Resource, names: string[]): Promise<void> {
   const entry: Dependant = { name: child.name, uid: child.uid, generation: child.generation, since: services.now() };
   for (const name of names) {
-    const leaving = new Refusal('conflict', `${child.name} refers to ${name}, which is being deleted.`);
+    const leaving = new Refusal('conflict', `${child.name} refers to ${name}, which is being deleted or renamed.`);
     const stored = await readResource(services, name);
     const joined =
       stored &&
       (await updateResource(services, stored, (parent) => {
-        if (isRemoved(parent) || isDeleting(parent)) throw leaving;
+        if (isRemoved(parent) || isDeleting(parent) || parent.renamedTo) throw leaving;
         parent.dependants = [...parent.dependants.filter((each) => each.name !== child.name), entry];
       }));
     if (!joined) throw leaving;

@@ -6,6 +6,7 @@ import { usesOf } from '../../../model/spec/references.ts';
 import { claimIdOf, holderOf } from '../../store/claims.ts';
 import { readPlane } from '../../store/plane.ts';
 import type { Resource } from '../../store/records/resource.ts';
+import { renamesFrom } from '../../store/renames.ts';
 import { readLiving } from '../../store/resources.ts';
 import { readParents } from '../admission/dependencies.ts';
 import { withValuesOf } from '../decision/assessment.ts';
@@ -18,6 +19,12 @@ import type { MaskedObservation, Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { Refusal, refuseFields, settingError } from './refusal.ts';
 
+/** The name in one of this control plane's ownership tags, and what it was renamed to. A rename writes no new tag. */
+export async function namesBehind(services: Services, owner: string | undefined, plane: string): Promise<string[]> {
+  const name = resourceNamedBy(owner, plane);
+  return name === undefined ? [] : [name, ...(await renamesFrom(services, name)).map(({ to }) => to)];
+}
+
 /** An object whose create has not been answered yet has no claim, but its tag already says whose it is. */
 export async function managerOf(
   services: Services,
@@ -26,11 +33,12 @@ export async function managerOf(
   { externalId, owner }: Omit<Found, 'name'>,
 ): Promise<string | undefined> {
   const holder = await holderOf(services, claimIdOf(kind.cloud.name, externalId));
-  const name = resourceNamedBy(owner, plane);
-  if (holder || !name) return holder;
-  const incarnation = (await readLiving(services, name))?.incarnation;
-  const isIts = incarnation?.owner === owner && (incarnation?.externalId ?? externalId) === externalId;
-  return isIts ? name : undefined;
+  if (holder) return holder;
+  for (const name of await namesBehind(services, owner, plane)) {
+    const incarnation = (await readLiving(services, name))?.incarnation;
+    if (incarnation?.owner === owner && (incarnation?.externalId ?? externalId) === externalId) return name;
+  }
+  return undefined;
 }
 
 export async function readAdoptee(

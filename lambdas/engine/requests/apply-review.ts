@@ -27,6 +27,7 @@ export interface Terms {
   approved?: string[];
   /** The versions of the secrets that it was made with. */
   secretVersions?: string[];
+  failsOnHold?: boolean;
 }
 
 /** The object that `--rebuild` asks to replace, now or in the running operation. One that was never ready is new enough. */
@@ -101,6 +102,7 @@ async function admitApply(
     authority,
     action,
     work,
+    failsOnHold: terms.failsOnHold && action !== 'nothing',
   });
   // It is the settings themselves that are refused here, so they are not stored either.
   const refusal = messageOf(admission, 'protected-until-now');

@@ -2,10 +2,12 @@ import type { Kind } from '../../../model/kind.ts';
 import { isBound } from '../../store/records/incarnation.ts';
 import type { Action, Timeout } from '../../store/records/lock.ts';
 import type { Resource } from '../../store/records/resource.ts';
-import { hasObject, lockOf } from '../../store/records/resource.ts';
+import { hasObject, living, lockOf } from '../../store/records/resource.ts';
 import { hasConsent } from '../admission/consent.ts';
 import type { Permit } from '../admission/gate.ts';
 import { admit } from '../admission/gate.ts';
+import { refuseIfForeign } from '../admission/workspaces.ts';
+import type { Caller } from '../caller.ts';
 import type { Work } from '../decision/decision.ts';
 import { assessmentOf } from '../decision/decision.ts';
 import { declarationOf } from '../decision/desired-spec.ts';
@@ -18,13 +20,22 @@ import { recordSuccess } from '../lifecycle/success.ts';
 import type { Services } from '../services.ts';
 import type { Terms } from './apply-review.ts';
 import { purposeOf, reviewApply, whySettingsOnly } from './apply-review.ts';
+import { recordApply } from './edits.ts';
 import type { Proposal, Submission } from './proposal.ts';
 import { hasExpired, newParents, propose } from './proposal.ts';
 import { Refusal } from './refusal.ts';
+import { renameFirst } from './renaming.ts';
 import type { Review } from './review.ts';
 import { permitOrRefuse, refuseIfImpossible, reviewOrAssume } from './review.ts';
-import type { Accepted, Caller } from './transaction.ts';
+import type { Accepted } from './transaction.ts';
 import { transact } from './transaction.ts';
+import { generationApplied, joinWorkspace } from './workspaces.ts';
+
+export interface Application {
+  submission: Submission;
+  caller: Caller;
+  terms: Terms;
+}
 
 function timeoutOf({ situation: { kind, resource, desiredState }, work }: Review): Timeout {
   const parts: Record<Action, (keyof Kind['timeouts'])[]> = {
@@ -129,32 +140,63 @@ function endIfDone(services: Services, resource: Resource): void {
   if (lock && result?.status === 'succeeded' && !result.removes) endOperation(services, resource, lock, result);
 }
 
-export function apply(services: Services, submission: Submission, caller: Caller, terms: Terms): Promise<Accepted> {
+interface Judged {
+  record: Resource;
+  newParents: string[];
+  leftAlone?: true;
+}
+
+/** The record with this manifest accepted. It stores nothing, and throws if the apply is refused. */
+async function judge(
+  services: Services,
+  stored: Resource | undefined,
+  { submission, caller, terms }: Application,
+  isRacing = false,
+): Promise<Judged> {
   const { name } = submission.manifest;
-  let rounds = 0;
-  return transact(services, name, caller, async (stored) => {
-    if (hasExpired(stored, submission) && !terms.revive) {
-      throw new Refusal(
-        'expired',
-        `${name} expired and was deleted. To bring the same manifest back, apply with --revive (?revive=true).`,
-      );
-    }
-    if (stored) endIfDone(services, stored);
-    const proposal = await propose(services, stored, submission);
-    const { provider, candidate, changed } = proposal;
-    refuseIfSecretsChanged(candidate, terms.secretVersions);
-    if (!changed && isUnderWay(candidate, terms)) return candidate;
-    // A request that waits for the cloud would lose every race with a running operation, which reads the cloud anyway.
-    const source = rounds++ < 2 || !lockOf(candidate) ? 'cloud' : 'record';
-    const { review, admission } = await reviewApply(services, proposal, terms, (authority) =>
-      reviewOrAssume(services, provider, candidate, authority, source),
+  if (hasExpired(stored, submission) && !terms.revive) {
+    throw new Refusal(
+      'expired',
+      `${name} expired and was deleted. To bring the same manifest back, apply with --revive (?revive=true).`,
     );
-    if (whySettingsOnly(proposal, review, admission)) await storeSettings(services, proposal);
-    else {
-      refuseIfImpossible(review, admission);
-      accept(services, proposal, review, permitOrRefuse(admission), caller);
-    }
-    await joinParents(services, candidate, newParents(proposal));
-    return candidate;
+  }
+  const old = living(stored);
+  refuseIfForeign(caller, old);
+  const applied = await generationApplied(services, old, submission, caller);
+  if (old && applied !== undefined) {
+    joinWorkspace(services, old, old, caller, applied);
+    return { record: old, newParents: [], leftAlone: true };
+  }
+  if (old) endIfDone(services, old);
+  const proposal = await propose(services, stored, submission);
+  const { provider, candidate, changed } = proposal;
+  refuseIfSecretsChanged(candidate, terms.secretVersions);
+  joinWorkspace(services, old, candidate, caller, candidate.generation);
+  if (!changed && isUnderWay(candidate, terms)) return { record: candidate, newParents: [] };
+  // A request that waits for the cloud would lose every race with a running operation, which reads the cloud anyway.
+  const source = isRacing && lockOf(candidate) ? 'record' : 'cloud';
+  const { review, admission } = await reviewApply(services, proposal, terms, (authority) =>
+    reviewOrAssume(services, provider, candidate, authority, source),
+  );
+  if (whySettingsOnly(proposal, review, admission)) await storeSettings(services, proposal);
+  else {
+    refuseIfImpossible(review, admission);
+    accept(services, proposal, review, permitOrRefuse(admission), caller);
+  }
+  recordApply(services, proposal, caller);
+  return { record: candidate, newParents: newParents(proposal) };
+}
+
+export async function apply(services: Services, application: Application): Promise<Accepted> {
+  const { submission, caller } = application;
+  await renameFirst(services, submission, caller, (record) => judge(services, record, application));
+  let rounds = 0;
+  let judged: Judged | undefined;
+  const accepted = await transact(services, submission.manifest.name, caller, async (stored) => {
+    judged = await judge(services, stored, application, rounds++ >= 2);
+    await joinParents(services, judged.record, judged.newParents);
+    return judged.record;
   });
+  // Whatever runs for it is none of this request's doing.
+  return judged?.leftAlone ? { resource: accepted.resource } : accepted;
 }

@@ -1,13 +1,15 @@
 import type { OperationView } from '../../../model/contract/views.ts';
-import { readOperation } from '../../store/history.ts';
+import { readOperation } from '../../store/operations.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
+import type { Caller } from '../caller.ts';
 import { recordCancel } from '../lifecycle/failures.ts';
+import { addRequest } from '../lifecycle/history.ts';
 import { interrupt } from '../lifecycle/lock.ts';
 import { cancelledBy, endOperation } from '../lifecycle/operation.ts';
 import { withdrawAtCancel } from '../lifecycle/withdrawal.ts';
 import type { Services } from '../services.ts';
 import { Refusal } from './refusal.ts';
-import { type Accepted, type Caller, transact } from './transaction.ts';
+import { type Accepted, transact } from './transaction.ts';
 
 export const noSuchOperation = (name: string, id: string): Refusal =>
   new Refusal('not-found', `${name} has no operation ${id}.`);
@@ -26,17 +28,27 @@ function cancelRetries(services: Services, resource: Resource, id: string, calle
 /** An operation with no open write ends here and now. Another follows that write to its end first. */
 export async function cancel(services: Services, name: string, id: string, caller: Caller): Promise<Accepted> {
   let ended: OperationView | undefined;
+  const record = (resource: Resource, { purpose, type }: OperationView): void =>
+    addRequest(services, resource, caller, {
+      event: 'cancel',
+      summary: `Cancelled its ${purpose ?? type}.`,
+      operation: id,
+    });
   const change = async (resource: Resource | undefined): Promise<Resource> => {
     const lock = lockOf(resource);
     if (!resource || lock?.operation.id !== id) {
       ended = await readOperation(services, name, id);
       if (!ended) throw noSuchOperation(name, id);
-      if (resource && cancelRetries(services, resource, id, caller)) return resource;
+      if (resource && cancelRetries(services, resource, id, caller)) {
+        record(resource, ended);
+        return resource;
+      }
       const how = ended.status === 'cancelled' ? 'was cancelled' : ended.status;
       throw new Refusal('conflict', `The operation has already ended: it ${how}.`);
     }
     ended = undefined;
     if (lock.cancelledBy) return resource;
+    record(resource, lock.operation);
     lock.cancelledBy = caller.name;
     lock.cancelledAt = services.now();
     lock.operation.cancelled_by = caller.name;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { cloudNameOf } from '../../../model/manifest/cloud-name.ts';
 import { isSameManifest } from '../../../model/manifest/defaults.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import { specsUnderRules } from '../../../model/manifest/schedule.ts';
@@ -6,7 +7,7 @@ import { digest } from '../../../model/spec/digest.ts';
 import { parentNames, secretNames } from '../../../model/spec/references.ts';
 import { readPlane } from '../../store/plane.ts';
 import type { Resource } from '../../store/records/resource.ts';
-import { living } from '../../store/records/resource.ts';
+import { emptyOutbox, living } from '../../store/records/resource.ts';
 import { isProtected } from '../admission/protection.ts';
 import { overrideInForce } from '../decision/desired-state.ts';
 import { declaredExpiryOf } from '../decision/expiry.ts';
@@ -38,7 +39,8 @@ async function newRecord(services: Services, manifest: Manifest, tombstone: Reso
     lastOperationAt: tombstone?.lastOperationAt ?? 0,
     lateCreates: tombstone?.lateCreates ?? [],
     lateDeletes: tombstone?.lateDeletes,
-    outbox: tombstone?.outbox ?? { operations: [], events: [], claims: [] },
+    lastEntryAt: tombstone?.lastEntryAt,
+    outbox: tombstone?.outbox ?? emptyOutbox(),
   };
 }
 
@@ -64,7 +66,7 @@ function carryOver(services: Services, old: Resource, candidate: Resource): void
 /** The record as it would be with this manifest. Its generation is the old one if nothing differs. */
 export async function candidateFor(
   services: Services,
-  { shape }: Provider,
+  { kind, shape }: Provider,
   stored: Resource | undefined,
   manifest: Manifest,
 ): Promise<Resource> {
@@ -76,6 +78,7 @@ export async function candidateFor(
     manifest: { ...manifest, external_id: (old?.manifest ?? manifest).external_id },
     secrets: [...new Set(specs.flatMap((spec) => secretNames(shape, spec)))],
     parents: [...new Set(specs.flatMap((spec) => parentNames(shape, spec)))],
+    cloudName: cloudNameOf(kind, manifest),
     pausedAt: manifest.policy.paused ? (old?.pausedAt ?? now) : undefined,
     // Counted from the first apply that had one, or adding it to an old cluster would delete that at once.
     ttlFrom: manifest.ttl ? (old?.ttlFrom ?? now) : undefined,

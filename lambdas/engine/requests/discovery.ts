@@ -6,12 +6,11 @@ import type { DiagnosisView, UnmanagedView } from '../../../model/contract/views
 import type { Found } from '../../../model/kind.ts';
 import { sameIgnoringCase } from '../../../model/spec/fields.ts';
 import { summaries } from '../../store/fleet.ts';
-import { listOperations } from '../../store/history.ts';
+import { listOperations } from '../../store/operations.ts';
 import { readPlane } from '../../store/plane.ts';
-import { resourceNamedBy } from '../lifecycle/incarnation.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
-import { managerOf } from './adoption.ts';
+import { managerOf, namesBehind } from './adoption.ts';
 
 export interface Discovery {
   items: UnmanagedView[];
@@ -31,17 +30,21 @@ async function knownRegions(services: Services, account: Account): Promise<strin
   return [...regions].sort();
 }
 
-/** Forgetting an object makes no cloud call, so its tag stays. The history of the resource that the tag names tells why. */
-async function isOrphan(services: Services, plane: string, { externalId, owner }: Found): Promise<boolean> {
-  const name = resourceNamedBy(owner, plane);
-  if (name === undefined) return false;
+async function wasKeptBy(services: Services, name: string, externalId: string): Promise<boolean> {
   let after: string | undefined;
   do {
     const { items, next } = await listOperations(services, name, OPERATIONS_AT_ONCE, after);
-    if (items.some(({ kept }) => kept?.some((id) => sameIgnoringCase(id, externalId)))) return false;
+    if (items.some(({ kept }) => kept?.some((id) => sameIgnoringCase(id, externalId)))) return true;
     after = next ?? undefined;
   } while (after !== undefined);
-  return true;
+  return false;
+}
+
+/** Forgetting an object makes no cloud call, so its tag stays. The history of the resource that the tag names tells why. */
+async function isOrphan(services: Services, plane: string, { externalId, owner }: Found): Promise<boolean> {
+  const names = await namesBehind(services, owner, plane);
+  for (const name of names) if (await wasKeptBy(services, name, externalId)) return false;
+  return names.length > 0;
 }
 
 async function unmanagedAt(

@@ -2,12 +2,14 @@ import type { HoldView } from '../../../model/contract/views.ts';
 import { summaries } from '../../store/fleet.ts';
 import { deleteHolds, type HoldScope, readHolds, writeHold } from '../../store/holds.ts';
 import { readPlane, writePlane } from '../../store/plane.ts';
-import { readChecked, readLiving } from '../../store/resources.ts';
+import { living } from '../../store/records/resource.ts';
+import { readChecked, readResource } from '../../store/resources.ts';
 import { allHolds, holdsOn, tableIdentity } from '../admission/holds.ts';
+import type { Caller } from '../caller.ts';
 import { queueChecks } from '../checks/sweep.ts';
+import { fileEntryAhead } from '../lifecycle/history.ts';
 import { iso, type Services } from '../services.ts';
 import { noSuchResource } from './refusal.ts';
-import type { Caller } from './transaction.ts';
 
 /** Leaves out any hold whose resource has gone. */
 export async function listHolds(services: Services): Promise<HoldView[]> {
@@ -18,12 +20,26 @@ export async function listHolds(services: Services): Promise<HoldView[]> {
   return holds.filter((hold) => hold.scope !== 'resource' || standing.has(hold));
 }
 
+async function refuseUnlessHere(services: Services, name: string): Promise<void> {
+  const resource = (await readResource(services, name))?.value;
+  if (!living(resource) || resource?.renamedTo) throw noSuchResource(name, resource);
+}
+
+function entryOf(event: 'hold' | 'release', { scope, name }: HoldScope): Parameters<typeof fileEntryAhead>[2] {
+  const subject = { all: 'the whole control plane', account: `the account ${name}`, resource: 'it' }[scope];
+  const summary = event === 'hold' ? `Put ${subject} on hold.` : `Released ${subject}.`;
+  return { event, summary, ...(scope !== 'all' && { [scope]: name }) };
+}
+
 export async function hold(services: Services, where: HoldScope, caller: Caller, reason: string): Promise<HoldView> {
   const { scope, name = '' } = where;
   // A hold on a misspelt name would protect nothing.
-  if (scope === 'resource' && !(await readLiving(services, name))) throw noSuchResource(name);
+  if (scope === 'resource') await refuseUnlessHere(services, name);
   const view = { ...where, reason, held_by: caller.name, since: iso(services.now()) };
+  await fileEntryAhead(services, { ...caller, message: reason }, entryOf('hold', where));
   await writeHold(services, view);
+  // A rename that began meanwhile may have moved the holds already.
+  if (scope === 'resource') await refuseUnlessHere(services, name);
   return view;
 }
 
@@ -47,6 +63,7 @@ async function resumeHeldWork(services: Services, { scope, name }: HoldScope): P
 export async function release(services: Services, where: HoldScope, caller: Caller): Promise<boolean> {
   const isHere = ({ scope, name }: HoldView): boolean => scope === where.scope && name === where.name;
   const isOwn = (hold: HoldView): boolean => isHere(hold) && hold.held_by === caller.name;
+  if ((await allHolds(services)).some(isHere)) await fileEntryAhead(services, caller, entryOf('release', where));
   const lifted = await deleteHolds(services, (await readHolds(services)).some(isOwn) ? isOwn : isHere);
   const released = (where.scope === 'all' && (await acceptRestoredTable(services))) || lifted;
   if (released) await resumeHeldWork(services, where);

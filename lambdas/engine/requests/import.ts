@@ -5,17 +5,19 @@ import type { Authority } from '../../store/records/authority.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { living } from '../../store/records/resource.ts';
 import { admit } from '../admission/gate.ts';
+import type { Caller } from '../caller.ts';
 import { readSituation } from '../decision/situation.ts';
 import { beginOperation, timeoutFor } from '../lifecycle/operation.ts';
 import { joinParents } from '../lifecycle/parents.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
+import { recordApply } from './edits.ts';
 import { destructionsOf } from './preview/destroys.ts';
 import type { Submission } from './proposal.ts';
 import { newParents, propose, refuseIfDeleting } from './proposal.ts';
 import { Refusal } from './refusal.ts';
 import { permitOrRefuse } from './review.ts';
-import type { Accepted, Caller } from './transaction.ts';
+import type { Accepted } from './transaction.ts';
 import { transact } from './transaction.ts';
 
 function isSameImport(old: Resource, { kind, manifest }: Submission): boolean {
@@ -54,6 +56,7 @@ export function importResource(services: Services, submission: Submission, calle
       requested_by: caller.name,
       timeout: timeoutFor(provider.kind, resource, 'update'),
     });
+    recordApply(services, proposal, caller);
     await joinParents(services, resource, newParents(proposal));
     return resource;
   });

@@ -2,20 +2,28 @@ import { type ApplyAuthority, putsToSleep } from '../../store/records/authority.
 import type { Resource } from '../../store/records/resource.ts';
 import { lockOf } from '../../store/records/resource.ts';
 import { admit, messageOf } from '../admission/gate.ts';
+import { authorOf, type Caller } from '../caller.ts';
 import { begin } from '../checks/begin.ts';
 import { type DueWork, SLEEP, wakeOf } from '../checks/due.ts';
 import { desiredStateOf, overrideInForce } from '../decision/desired-state.ts';
+import { addRequest } from '../lifecycle/history.ts';
 import { spareIfStalled } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
-import { span } from '../services.ts';
+import { iso, span } from '../services.ts';
 import { refuseIfDeleting } from './proposal.ts';
 import { Refusal } from './refusal.ts';
 import { permitOrRefuse, refuseIfImpossible, reviewOrAssume } from './review.ts';
-import type { Accepted, Caller } from './transaction.ts';
+import type { Accepted } from './transaction.ts';
 import { existing, transact } from './transaction.ts';
 
-function setOverride(services: Services, resource: Resource, present: boolean, seconds: number | undefined): void {
+function setOverride(
+  services: Services,
+  resource: Resource,
+  present: boolean,
+  seconds: number | undefined,
+  caller: Caller,
+): void {
   const now = services.now();
   // Asking again for the same state, but for a time, sets an end to the earlier request.
   const earlier = overrideInForce(resource, now);
@@ -23,7 +31,7 @@ function setOverride(services: Services, resource: Resource, present: boolean, s
   const without = isAskedAgain ? { ...resource, override: undefined } : resource;
   const afterwards = earlier?.ends?.present ?? desiredStateOf(without, now).present;
   const ends = seconds === undefined ? undefined : { at: now + span(services, seconds), present: afterwards };
-  resource.override = { present, since: now, ends };
+  resource.override = { present, since: now, ends, by: authorOf(services, caller) };
 }
 
 /** Nobody has cancelled a running apply, so the operation that takes its place carries its authority on. */
@@ -93,8 +101,11 @@ export function overrideState(
     const lock = lockOf(resource);
     const underWay = lock && !lock.cancelledBy && putsToSleep(lock.authority) !== present;
     spareIfStalled(services, resource);
-    setOverride(services, resource, present, seconds);
+    setOverride(services, resource, present, seconds, caller);
     if (!underWay) await (present ? wake : sleep)(services, await Provider.of(services, resource), resource, caller);
+    const event = present ? 'wake' : 'sleep';
+    const until = resource.override?.ends ? ` until ${iso(resource.override.ends.at)}` : '';
+    addRequest(services, resource, caller, { event, summary: `Asked it to ${event}${until}.` });
     return resource;
   });
 }

@@ -19,6 +19,9 @@ export interface Submission {
   assume?: string[];
   /** Replace the object although no edit needs that. */
   rebuild?: boolean;
+  /** The manifest's `renamed_from`, which is not stored with it. */
+  renamedFrom?: string;
+  onlyChanged?: boolean;
 }
 
 /** A manifest set against what is stored. Plans, applies and imports all start from one. */

@@ -1,4 +1,5 @@
 import type { FieldErrorView, ProblemCode } from '../../../model/contract/views.ts';
+import type { Resource } from '../../store/records/resource.ts';
 
 /** A request that will not be carried out. Nothing was stored or sent. */
 export class Refusal extends Error {
@@ -25,5 +26,7 @@ export const settingError = (path: string, message: string): FieldErrorView => (
   message,
 });
 
-export const noSuchResource = (name: string): Refusal =>
-  new Refusal('not-found', `There is no resource called ${name}.`);
+export function noSuchResource(name: string, tombstone?: Resource): Refusal {
+  const moved = tombstone?.renamedTo ? ` It was renamed to ${tombstone.renamedTo.name}.` : '';
+  return new Refusal('not-found', `There is no resource called ${name}.${moved}`);
+}

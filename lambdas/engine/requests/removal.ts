@@ -1,23 +1,28 @@
-import type { PlanView } from '../../../model/contract/views.ts';
+import type { RemovalPlanView } from '../../../model/contract/views.ts';
 import { type Authority, deletesResource } from '../../store/records/authority.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { isDeleting, lockOf } from '../../store/records/resource.ts';
 import { readResource } from '../../store/resources.ts';
+import { dependantsOf } from '../admission/dependencies.ts';
 import type { Admission } from '../admission/gate.ts';
 import { admit, messageOf } from '../admission/gate.ts';
 import { whyHeld } from '../admission/holds.ts';
+import { refuseIfForeign, refuseIfStale } from '../admission/workspaces.ts';
+import type { Caller } from '../caller.ts';
 import { plansOf } from '../decision/decision.ts';
+import { addRequest } from '../lifecycle/history.ts';
 import { notePlan } from '../lifecycle/journal.ts';
 import { beginOperation, reviseOperation, timeoutFor } from '../lifecycle/operation.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { describeProblems } from '../text.ts';
 import { destructionsOf } from './preview/destroys.ts';
+import { workspaceWarnings } from './preview/fleet-warnings.ts';
 import { stepViews } from './preview/steps.ts';
 import { Refusal } from './refusal.ts';
 import type { Review } from './review.ts';
 import { permitOrRefuse, review, reviewOrAssume } from './review.ts';
-import type { Accepted, Caller } from './transaction.ts';
+import type { Accepted } from './transaction.ts';
 import { etagOf, existing, transact } from './transaction.ts';
 
 const authorityOf = ({ manifest }: Resource, keep: boolean): { type: 'forget' | 'delete' } => ({
@@ -29,8 +34,10 @@ function admitRemoval(
   provider: Provider,
   resource: Resource,
   authority: Authority,
+  caller: Caller,
 ): Promise<Admission> {
-  return admit(services, provider, { checkpoint: 'request', resource, authority, action: 'delete' });
+  const failsOnHold = caller.failsOnHold && authority.type === 'delete' && resource.incarnation !== undefined;
+  return admit(services, provider, { checkpoint: 'request', resource, authority, action: 'delete', failsOnHold });
 }
 
 function refuseIfReadOnly(admission: Admission): void {
@@ -43,14 +50,13 @@ function refuseIfUndeletable({ situation, problems }: Review): void {
   throw new Refusal('protected', `${situation.resource.name} cannot be deleted: ${describeProblems(problems)}`);
 }
 
-export async function previewRemoval(
-  services: Services,
-  name: string,
-): Promise<Pick<PlanView, 'steps' | 'destroys' | 'warnings' | 'etag'>> {
+export async function previewRemoval(services: Services, name: string, caller: Caller): Promise<RemovalPlanView> {
   const resource = existing(name, (await readResource(services, name))?.value);
+  await refuseIfStale(services, caller);
+  refuseIfForeign(caller, resource, true);
   const provider = await Provider.of(services, resource);
   const authority = authorityOf(resource, false);
-  const admission = await admitRemoval(services, provider, resource, authority);
+  const admission = await admitRemoval(services, provider, resource, authority, caller);
   const protection = messageOf(admission, 'protected');
   if (protection) throw new Refusal('protected', protection);
   refuseIfReadOnly(admission);
@@ -66,12 +72,14 @@ export async function previewRemoval(
       : await whyHeld(services, resource),
     // Only a warning, since the same command may delete them first.
     messageOf(admission, 'dependants'),
+    ...workspaceWarnings(resource, caller),
   ];
   return {
     steps: stepViews(provider.kind, plans),
     destroys: destructionsOf(services, reviewed.situation, reviewed.work),
     warnings: warnings.filter((warning) => warning !== undefined),
     etag: etagOf(resource),
+    dependants: await dependantsOf(services, resource, 'all'),
   };
 }
 
@@ -79,6 +87,7 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
   let reviewed: Review | undefined;
   return transact(services, name, caller, async (stored) => {
     const resource = existing(name, stored);
+    refuseIfForeign(caller, resource, true);
     const authority = authorityOf(resource, keep);
     const lock = lockOf(resource);
     const running = lock && isDeleting(resource) && !lock.cancelledBy ? lock : undefined;
@@ -90,7 +99,7 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
     if (running && !spares) return resource;
 
     const provider = await Provider.of(services, resource);
-    const admission = await admitRemoval(services, provider, resource, authority);
+    const admission = await admitRemoval(services, provider, resource, authority, caller);
     if (admission.obstacles[0]?.rule === 'read-only') refuseIfReadOnly(admission);
     const permit = permitOrRefuse(admission);
     if (authority.type === 'delete') {
@@ -110,6 +119,8 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
         requested_by: caller.name,
         timeout,
       });
+    const summary = purpose === 'forget' ? 'Asked to forget it, and leave its object running.' : 'Asked to delete it.';
+    addRequest(services, resource, caller, { event: purpose, summary });
     notePlan(resource, provider.kind, reviewed?.work ?? { action: 'delete' });
     return resource;
   });

@@ -3,6 +3,7 @@ import { type Failure, latestOf } from '../../store/records/failure.ts';
 import type { Action } from '../../store/records/lock.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { admit } from '../admission/gate.ts';
+import type { Caller } from '../caller.ts';
 import { begin } from '../checks/begin.ts';
 import {
   CREATING,
@@ -16,12 +17,13 @@ import {
   wakeOf,
 } from '../checks/due.ts';
 import { retryAtOf } from '../lifecycle/failures.ts';
+import { addRequest } from '../lifecycle/history.ts';
 import { restoreWake } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { Refusal } from './refusal.ts';
 import { permitOrRefuse, reviewOrAssume } from './review.ts';
-import { type Accepted, type Caller, existing, transact } from './transaction.ts';
+import { type Accepted, existing, transact } from './transaction.ts';
 
 function authorityLeft(authority: ApplyAuthority, { cancelled }: Failure): ApplyAuthority {
   return cancelled
@@ -90,6 +92,7 @@ export function retry(services: Services, name: string, caller: Caller, replace:
     const { authority } = due;
     const admission = await admit(services, provider, { checkpoint: 'request', resource, authority, action });
     begin({ services, provider }, permitOrRefuse(admission), due, caller.name);
+    addRequest(services, resource, caller, { event: 'retry', summary: `Tried its ${due.purpose} again.` });
     return resource;
   });
 }

@@ -101,6 +101,7 @@ export function permitOrRefuse({ permit, obstacles }: Admission): Permit {
   const codes: Partial<Record<Obstacle['rule'], ProblemCode>> = {
     protected: 'protected',
     unconsented: 'needs-replace',
+    held: 'held',
   };
   throw new Refusal(codes[rule] ?? 'conflict', message);
 }

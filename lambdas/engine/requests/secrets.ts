@@ -8,6 +8,8 @@ import {
   readSecretRecords,
   writeSecretRecord,
 } from '../../store/secrets.ts';
+import type { Caller } from '../caller.ts';
+import { fileEntryAhead } from '../lifecycle/history.ts';
 import { secretValue } from '../provider/secrets.ts';
 import { iso, type Services } from '../services.ts';
 import { listOf } from '../text.ts';
@@ -31,18 +33,20 @@ export async function listSecrets(services: Services): Promise<SecretView[]> {
 }
 
 /** The value is stored before the record names its version, so no record points at nothing. */
-export async function putSecret(services: Services, name: string, value: string): Promise<SecretView> {
+export async function putSecret(services: Services, name: string, value: string, caller: Caller): Promise<SecretView> {
   const [[current], users] = await Promise.all([readSecretRecords(services, [name]), usersBySecret(services)]);
   const used_by = users.get(name) ?? [];
   if (current && (await secretValue(services, name, current.version)) === value)
     return { ...current, used_by, changed: false };
   const record = { name, version: services.hex(32), updated_at: iso(services.now()) };
   await services.vault.write(name, record.version, value);
+  const summary = current ? `Stored a new value of the secret ${name}.` : `Stored the secret ${name}.`;
+  await fileEntryAhead(services, caller, { event: 'secret-set', summary, secret: name });
   await writeSecretRecord(services, record);
   return { ...record, used_by, changed: true };
 }
 
-export async function deleteSecret(services: Services, name: string): Promise<void> {
+export async function deleteSecret(services: Services, name: string, caller: Caller): Promise<void> {
   const [[current], users] = await Promise.all([readSecretRecords(services, [name]), usersBySecret(services)]);
   if (!current) throw new Refusal('not-found', `There is no secret called ${name}.`);
   // The index may lag behind a resource that has just begun to use the secret, or has just let go of it.
@@ -50,6 +54,11 @@ export async function deleteSecret(services: Services, name: string): Promise<vo
   const listed = await Promise.all([...candidates].sort().map((user) => readLiving(services, user)));
   const names = listed.flatMap((resource) => (resource?.secrets.includes(name) ? [resource.name] : []));
   if (names.length > 0) throw new Refusal('conflict', `The secret ${name} is in use by ${listOf(names)}.`);
+  await fileEntryAhead(services, caller, {
+    event: 'secret-delete',
+    summary: `Deleted the secret ${name}.`,
+    secret: name,
+  });
   await services.vault.remove(name);
   await deleteSecretRecord(services, name);
 }

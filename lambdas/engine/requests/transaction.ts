@@ -1,24 +1,20 @@
 import type { OperationView } from '../../../model/contract/views.ts';
-import { readOperation } from '../../store/history.ts';
+import { keepIfReplaced } from '../../store/generations.ts';
+import { readOperation } from '../../store/operations.ts';
 import type { Lock } from '../../store/records/lock.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { isRemoved, living, lockOf } from '../../store/records/resource.ts';
 import { isStoredAlike, readResource, writeResource } from '../../store/resources.ts';
 import { noteNewUser } from '../../store/secrets.ts';
+import type { Stored } from '../../store/table.ts';
+import { raiseRevision, refuseIfStale } from '../admission/workspaces.ts';
+import type { Caller } from '../caller.ts';
 import { recentRequests } from '../lifecycle/accepted-requests.ts';
 import { executionName, startExecution } from '../lifecycle/lock.ts';
 import { deliver, isBackedUp } from '../lifecycle/outbox.ts';
+import { finishRename, isBeingRenamed } from '../lifecycle/rename.ts';
 import type { Services } from '../services.ts';
 import { noSuchResource, Refusal } from './refusal.ts';
-
-/** Who asks, and which version of the resource they have in mind. */
-export interface Caller {
-  name: string;
-  ifMatch?: string;
-  ifNoneMatch?: string;
-  /** The same for each repeat of one request, where the caller gave an `Idempotency-Key`. */
-  requestKey?: string;
-}
 
 /** The record after a request, and the operation that is running for it. */
 export interface Accepted {
@@ -34,7 +30,7 @@ const MOST_MS = 20_000;
 export const etagOf = ({ generation, uid }: Pick<Resource, 'generation' | 'uid'>): string => `"${generation}-${uid}"`;
 
 export function existing(name: string, resource: Resource | undefined): Resource {
-  if (!resource || isRemoved(resource)) throw noSuchResource(name);
+  if (!resource || isRemoved(resource)) throw noSuchResource(name, resource);
   return resource;
 }
 
@@ -46,7 +42,11 @@ function matches(header: string, resource: Resource | undefined): boolean {
   return header.split(',').some((tag) => accepted.includes(bare(tag)));
 }
 
-function checkPreconditions(name: string, { ifMatch, ifNoneMatch }: Caller, resource: Resource | undefined): void {
+export function checkPreconditions(
+  name: string,
+  { ifMatch, ifNoneMatch }: Caller,
+  resource: Resource | undefined,
+): void {
   const stale =
     (ifMatch !== undefined && !matches(ifMatch, resource)) ||
     (ifNoneMatch !== undefined && matches(ifNoneMatch, resource));
@@ -90,9 +90,29 @@ async function noteNewSecrets(
   await Promise.all(added.map((secret) => noteNewUser(services, secret, name, services.now())));
 }
 
+export async function raiseCallersRevision(services: Services, caller: Caller): Promise<void> {
+  const { workspace, revision } = caller;
+  if (workspace !== undefined && revision !== undefined) await raiseRevision(services, workspace, revision, caller);
+}
+
+export const tooManyWriters = (name: string): Refusal =>
+  new Refusal('conflict', `Too many requests are changing ${name} at once. Try again.`);
+
+/** The record is stored already, so what fails here is only a delay until the next sweep. */
+async function followUp(services: Services, written: Stored<Resource>, lockBefore: Lock | undefined): Promise<void> {
+  const { name, outbox } = written.value;
+  const lock = lockOf(written.value);
+  const isNewExecution = executionOf(lock) !== executionOf(lockBefore);
+  try {
+    if (lock && isNewExecution) await startExecution(services, lock);
+    if (isNewExecution || outbox.entries) await deliver(services, written);
+  } catch (error) {
+    services.log.warn('Left to the next sweep', { resource: name, error: String(error) });
+  }
+}
+
 /**
  * Stores what `change` makes of the resource, starting again whenever someone else wrote first.
- * The record is stored before its execution starts, so a start that fails is only a delay until the next sweep.
  * A request that names an operation is answered with that one when it is repeated, though it may hold no lock.
  */
 export async function transact(
@@ -105,8 +125,13 @@ export async function transact(
   const giveUpAt = services.now() + MOST_MS;
   for (let round = 0; round < MOST_ROUNDS && services.now() < giveUpAt; round++) {
     const before = await readResource(services, name);
+    if (before && isBeingRenamed(before.value)) {
+      await finishRename(services, before.value);
+      continue;
+    }
     const repeated = await answerToRepeat(services, caller, before?.value);
     if (repeated) return repeated;
+    await refuseIfStale(services, caller);
     checkPreconditions(name, caller, living(before?.value));
     const resource = await change(structuredClone(before?.value));
     noteRequest(services, caller, before?.value, resource, namedOperation);
@@ -122,14 +147,12 @@ export async function transact(
       );
     }
     await noteNewSecrets(services, living(before?.value), resource);
+    await keepIfReplaced(services, before?.value, resource, services.now());
+    await raiseCallersRevision(services, caller);
     const written = await writeResource(services, before, resource);
     if (!written) continue;
-    if (executionOf(lock) !== executionOf(lockBefore)) {
-      await (lock ? startExecution(services, lock) : Promise.resolve())
-        .then(() => deliver(services, written))
-        .catch((error) => services.log.warn('Left to the next sweep', { resource: name, error: String(error) }));
-    }
+    await followUp(services, written, lockBefore);
     return { resource, operation: lock?.operation };
   }
-  throw new Refusal('conflict', `Too many requests are changing ${name} at once. Try again.`);
+  throw tooManyWriters(name);
 }

@@ -5,11 +5,11 @@ import { editsSettingsOnly } from '../../../model/manifest/defaults.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import { sleepsBySchedule, specsUnderRules } from '../../../model/manifest/schedule.ts';
 import { toFieldError } from '../../../model/manifest/validate.ts';
-import { formatPath, own } from '../../../model/spec/paths.ts';
-import { usesOf } from '../../../model/spec/references.ts';
+import { own } from '../../../model/spec/paths.ts';
+import { firstUses, usesOf } from '../../../model/spec/references.ts';
 import { isImported } from '../../store/records/incarnation.ts';
 import type { Resource } from '../../store/records/resource.ts';
-import { readLiving } from '../../store/resources.ts';
+import { readLiving, readResource } from '../../store/resources.ts';
 import { readParents } from '../admission/dependencies.ts';
 import { unusableSettings } from '../admission/read-only.ts';
 import { declaredExpiryOf } from '../decision/expiry.ts';
@@ -49,12 +49,10 @@ export function missingSecrets({ kind, shape }: Provider, { manifest, secretVers
   const uses = specsUnderRules(shape, manifest.spec, manifest.schedule).flatMap((spec) =>
     usesOf(shape, spec, 'secret'),
   );
-  const missing = new Map(
-    uses.filter(({ name }) => !own(secretVersions, name)).map((use) => [`${formatPath(use.path)} ${use.name}`, use]),
-  );
-  return [...missing.values()].map(({ path, name }) =>
-    toFieldError(kind, manifest.spec, { path, message: noSuchSecret(name) }),
-  );
+  return firstUses(uses.filter(({ name }) => !own(secretVersions, name))).map(({ path, name }) => ({
+    ...toFieldError(kind, manifest.spec, { path, message: noSuchSecret(name) }),
+    missing_secret: name,
+  }));
 }
 
 /** A value that is stored already, or that the object has, is left for the plan to warn of. */
@@ -89,21 +87,23 @@ async function referenceErrors(
   const { manifest } = candidate;
   const parents = await readParents(services, candidate);
   const cycle = await cycleThrough(services, candidate);
-  const whyNot = (name: string): string | undefined => {
+  const whyNot = async (name: string): Promise<string | undefined> => {
     const parent = parents.get(name)?.manifest;
     if (cycle?.[1] === name) return `closes a cycle of references: ${cycle.join(' -> ')}`;
-    if (!parent)
-      return assumed.includes(name)
-        ? undefined
-        : `there is no resource called ${name}; apply it first, or in the same apply`;
+    if (!parent && assumed.includes(name)) return undefined;
+    if (!parent) {
+      const moved = (await readResource(services, name))?.value.renamedTo?.name;
+      return `there is no resource called ${name}; ${moved ? `it was renamed to ${moved}` : 'apply it first, or in the same apply'}`;
+    }
     const alike =
       parent.kind === manifest.kind && parent.account === manifest.account && parent.region === manifest.region;
     return alike ? undefined : `${name} must be of the same kind, account and region as ${manifest.name}`;
   };
-  return usesOf(shape, manifest.spec, 'ref').flatMap(({ path, name }) => {
-    const message = whyNot(name);
+  const errors = usesOf(shape, manifest.spec, 'ref').map(async ({ path, name }) => {
+    const message = await whyNot(name);
     return message ? [toFieldError(kind, manifest.spec, { path, message })] : [];
   });
+  return (await Promise.all(errors)).flat();
 }
 
 function settingErrors(

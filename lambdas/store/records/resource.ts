@@ -1,6 +1,7 @@
 /** Times in all records are milliseconds since the epoch, except inside views. */
 import type { DroverEvent } from '../../../model/contract/events.ts';
-import type { DriftView, OperationView } from '../../../model/contract/views.ts';
+import type { HistoryEntryView } from '../../../model/contract/history.ts';
+import type { AskerView, AuthorView, DriftView, OperationView } from '../../../model/contract/views.ts';
 import type { Health } from '../../../model/kind.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import type { Block } from '../../../model/spec/paths.ts';
@@ -49,6 +50,8 @@ export interface Override {
   ends?: { at: number; present: boolean };
   /** An unfinished apply left it, so the next apply ends it too. */
   untilApply?: true;
+  /** Who asked, unless it is what a cancel or a pause left. */
+  by?: AuthorView;
 }
 
 /** How often a drifted field was mended lately, and when it may be again. */
@@ -69,10 +72,29 @@ export interface Dependant {
 /** What must reach other items or services. It is stored with the change that causes it, and so survives a crash. */
 export interface Outbox {
   operations: OperationView[];
+  entries?: HistoryEntryView[];
   events: DroverEvent[];
   claims: string[];
   /** A write of one of the claims may land until then, so they are released again afterwards. */
   claimsSettleAt?: number;
+}
+
+export const emptyOutbox = (): Outbox => ({ operations: [], events: [], claims: [] });
+
+export interface Membership {
+  name: string;
+  revision?: number;
+  /** The last that the workspace itself applied. */
+  generation: number;
+}
+
+export interface Renaming {
+  id: string;
+  name: string;
+  /** The revision of the tombstone that was at that name, if there was one. */
+  over?: string;
+  by: AuthorView;
+  at: number;
 }
 
 /** A spec with its scheduled values set, and the secrets and the resources that it may name. */
@@ -119,6 +141,17 @@ export interface Resource {
   /** As they were at the last apply or build. */
   secretVersions: Record<string, string>;
   dependants: Dependant[];
+  workspace?: Membership;
+  /** Who set the expiry and each sleep rule. */
+  askers?: Record<string, AskerView>;
+  /** A digest of what the cloud calls the object. */
+  cloudName?: string;
+
+  /** The two ends of a rename; see `lifecycle/rename.ts`. A tombstone keeps `renamedTo`. */
+  renamedTo?: Renaming;
+  renamedFrom?: Pick<Renaming, 'id' | 'name'>;
+  /** When it was last renamed. */
+  namedAt?: number;
 
   state: State;
   failures: Failures;
@@ -130,6 +163,7 @@ export interface Resource {
   /** The fingerprint of the last write, if it got no answer and left no trace. */
   lapsedWrite?: string;
   lastOperationAt: number;
+  lastEntryAt?: number;
   /** The latest that came with a key. They outlive the resource, so that a repeated delete spares its successor. */
   requests?: AcceptedRequest[];
 

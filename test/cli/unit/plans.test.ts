@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { plain } from '../../../cli/output/text.ts';
 import { needsConsent } from '../../../cli/plans/planning.ts';
-import { renderPlans } from '../../../cli/plans/render.ts';
+import { renderChangeset } from '../../../cli/plans/render.ts';
 import { whyStale } from '../../../cli/plans/staleness.ts';
 import { headline } from '../../../model/display/plans.ts';
 import { call, inHours, NOW, plan, planned } from './views.ts';
@@ -44,7 +44,7 @@ it('lists all that a plan destroys under its headline, and names it again at the
     planned({ action: 'update', changes: [TTL], destroys: [destroy('shrink'), destroy('expiry', 8)] }),
     planned({ destroys: [destroy('sleep', 11)] }, 'idle'),
   ];
-  expect(renderPlans(plans, NOW).map(plain)).toEqual([
+  expect(renderChangeset({ plans, removals: [], problems: [], notes: [] }, NOW).map(plain)).toEqual([
     '~ lake (kind) will be updated in place, and will shrink now and expire in 8h',
     '    Destroys:',
     '      now, shrink: By shrink.',

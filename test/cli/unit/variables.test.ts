@@ -22,6 +22,21 @@ describe('filling in', () => {
     expect([max_size, subnet_ids, labels, tags]).toEqual([20, ['subnet-11111111'], { id: '0042' }, { spark: 'v5.10' }]);
   });
 
+  it("takes a manifest's own `vars` over its base's, and the command line's over both, for that manifest alone", async () => {
+    const files = repository({
+      '_base.yaml': `vars: { a: base, b: base, c: base }\n${POOL_BASE}  tags: { all: "\${var.a} \${var.b} \${var.c}" }`,
+      'one.yaml': 'extends: _base.yaml\nname: one\nvars: { b: own, c: own }',
+      'two.yaml': 'extends: _base.yaml\nname: two',
+      'wrong.yaml': 'extends: _base.yaml\nname: wrong\nvars: [a]',
+    });
+    const { manifests, problems } = await files.read({ var: ['c=given'] });
+    expect(manifests.map(({ manifest }) => manifest.spec.tags)).toEqual([
+      { all: 'base own given' },
+      { all: 'base base given' },
+    ]);
+    expect(problems).toEqual(['wrong.yaml:3: vars: must be a map of names to values']);
+  });
+
   it('leaves other placeholders alone, and expands no value again', async () => {
     const { manifest } = await read(
       'tags: { a: "${HOME} $${x} ${variable} $${var.a} ${var.b}", b: "${var.b}" }',

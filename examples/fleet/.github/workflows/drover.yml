@@ -58,9 +58,8 @@ jobs:
           role-to-assume: ${{ vars.DROVER_READER_ROLE }}
       - name: Plan
         run: |
-          drover plan -f "manifests/$ENVIRONMENT" --var-file "manifests/$ENVIRONMENT/_vars.yaml" \
-            --workspace "risk-$ENVIRONMENT" --prune --only-changed --keep-going \
-            --format markdown > "$RUNNER_TEMP/plan.md"
+          drover plan -f "manifests/$ENVIRONMENT" --workspace "risk-$ENVIRONMENT" \
+            --prune --only-changed --keep-going --format markdown > "$RUNNER_TEMP/plan.md"
       - name: Comment
         # Also after a failure, so that the last push's plan is not taken for this one's.
         if: ${{ !cancelled() }}
@@ -69,16 +68,15 @@ jobs:
           PULL_REQUEST: ${{ github.event.number }}
         run: |
           cd "$RUNNER_TEMP"
-          [ -s plan.md ] || echo "There is no plan for $ENVIRONMENT. The job's log says why." > plan.md
-          marker="<!-- drover: $ENVIRONMENT -->"
-          printf '%s\n\n' "$marker" | cat - plan.md > comment.md
+          marker="<!-- drover-plan risk-$ENVIRONMENT -->"
+          [ -s plan.md ] || printf '%s\n\n%s\n' "$marker" "There is no plan for $ENVIRONMENT. The job's log says why." > plan.md
           issues="repos/$GITHUB_REPOSITORY/issues"
           id=$(gh api --paginate "$issues/$PULL_REQUEST/comments" \
             --jq ".[] | select(.user.login == \"github-actions[bot]\" and (.body | startswith(\"$marker\"))) | .id" | tail -n 1)
           if [ -n "$id" ]; then
-            gh api --silent --method PATCH "$issues/comments/$id" --field body=@comment.md
+            gh api --silent --method PATCH "$issues/comments/$id" --field body=@plan.md
           else
-            gh api --silent "$issues/$PULL_REQUEST/comments" --field body=@comment.md
+            gh api --silent "$issues/$PULL_REQUEST/comments" --field body=@plan.md
           fi
 
   # It needs no concurrency group: the control plane refuses an older revision than it has seen.
@@ -114,6 +112,5 @@ jobs:
       - name: Apply
         run: |
           message=$(git log -1 --format='%h %an: %s')
-          drover apply -f "manifests/$ENVIRONMENT" --var-file "manifests/$ENVIRONMENT/_vars.yaml" \
-            --workspace "risk-$ENVIRONMENT" --revision "$(git rev-list --count HEAD)" \
+          drover apply -f "manifests/$ENVIRONMENT" --workspace "risk-$ENVIRONMENT" --revision "$(git rev-list --count HEAD)" \
             --prune --only-changed --keep-going --fail-on-hold --message "${message:0:250}" --yes

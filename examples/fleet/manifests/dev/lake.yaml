@@ -1,4 +1,4 @@
-extends: ../_bases/lake.yaml
+extends: [../_bases/lake.yaml, _environment.yaml]
 name: risk-dev-lake
 spec:
   node_groups:

@@ -1,4 +1,4 @@
-extends: ../_bases/spark.yaml
+extends: [../_bases/spark.yaml, _environment.yaml]
 name: risk-dev-spark
 spec:
   roles:

@@ -1,4 +1,4 @@
-extends: ../_bases/lake.yaml
+extends: [../_bases/lake.yaml, _environment.yaml]
 name: risk-prod-lake
 spec:
   node_groups: # merged with the base's groups by name

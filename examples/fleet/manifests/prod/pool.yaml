@@ -1,4 +1,4 @@
-extends: ../_bases/pool.yaml
+extends: [../_bases/pool.yaml, _environment.yaml]
 name: risk-prod-pool
 spec:
   min_size: 3

@@ -1,2 +1,2 @@
-extends: ../_bases/lake.yaml
+extends: [../_bases/lake.yaml, _environment.yaml]
 name: risk-staging-lake

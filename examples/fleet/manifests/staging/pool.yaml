@@ -1,2 +1,2 @@
-extends: ../_bases/pool.yaml
+extends: [../_bases/pool.yaml, _environment.yaml]
 name: risk-staging-pool

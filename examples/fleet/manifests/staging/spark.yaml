@@ -1,2 +1,2 @@
-extends: ../_bases/spark.yaml
+extends: [../_bases/spark.yaml, _environment.yaml]
 name: risk-staging-spark

@@ -1,9 +1,9 @@
 import type { PlanView } from '../../../../model/contract/views.ts';
+import type { Manifest } from '../../../../model/manifest/envelope.ts';
 import { type Change, diff } from '../../../../model/spec/diff.ts';
 import { digest } from '../../../../model/spec/digest.ts';
-import { formatPath } from '../../../../model/spec/paths.ts';
+import { type Block, formatPath, own } from '../../../../model/spec/paths.ts';
 import { withoutVersions } from '../../../../model/spec/references.ts';
-import type { Resource } from '../../../store/records/resource.ts';
 import { assessmentOf } from '../../decision/decision.ts';
 import type { Proposal } from '../proposal.ts';
 import type { Review } from '../review.ts';
@@ -39,15 +39,18 @@ export function specChanges({ old, candidate }: Proposal, { situation, work }: R
   return changes.map((change) => ({ ...changeView(change), replaces: undefined }));
 }
 
-function settingsOf({ manifest: { policy, timeouts, schedule, ttl, expires_at } }: Resource): Record<string, unknown> {
+export function settingsOf({ policy, timeouts, schedule, ttl, expires_at }: Manifest): Block {
   const policies = Object.entries(policy).map(([name, value]) => [`policy.${name}`, value]);
   return { ...Object.fromEntries(policies), timeouts, schedule, ttl, expires_at };
 }
 
-export function settingChanges({ old, candidate }: Proposal): ChangeView[] {
-  if (!old) return [];
-  const before = settingsOf(old);
-  return Object.entries(settingsOf(candidate))
-    .map(([path, to]) => ({ path, from: before[path] ?? null, to: to ?? null }))
+/** Each holds values by their paths. */
+export function editsBetween(before: Block, after: Block): ChangeView[] {
+  return Object.keys({ ...after, ...before })
+    .map((path) => ({ path, from: own(before, path) ?? null, to: own(after, path) ?? null }))
     .filter(differs);
+}
+
+export function settingChanges({ old, candidate }: Proposal): ChangeView[] {
+  return old ? editsBetween(settingsOf(old.manifest), settingsOf(candidate.manifest)) : [];
 }

@@ -1,19 +1,24 @@
 import type { PlanView } from '../../../../model/contract/views.ts';
 import { editsSettingsOnly } from '../../../../model/manifest/defaults.ts';
-import { lockOf } from '../../../store/records/resource.ts';
-import { readResource } from '../../../store/resources.ts';
+import { living, lockOf, type Resource } from '../../../store/records/resource.ts';
 import { hasConsent } from '../../admission/consent.ts';
+import { refuseIfForeign, refuseIfStale } from '../../admission/workspaces.ts';
+import type { Caller } from '../../caller.ts';
 import type { Work } from '../../decision/decision.ts';
 import { plansOf } from '../../decision/decision.ts';
 import { transitionsOf } from '../../decision/transitions.ts';
 import type { Services } from '../../services.ts';
+import { listOf } from '../../text.ts';
 import { purposeOf, reviewApply, whySettingsOnly } from '../apply-review.ts';
 import type { Proposal, Submission } from '../proposal.ts';
 import { hasExpired, propose } from '../proposal.ts';
+import { readSubject, whyNotRenamedNow } from '../renaming.ts';
 import { refuseIfImpossible, review, reviewOrAssume } from '../review.ts';
 import { etagOf } from '../transaction.ts';
-import { settingChanges, specChanges } from './changes.ts';
+import { generationApplied } from '../workspaces.ts';
+import { editsBetween, settingChanges, specChanges } from './changes.ts';
 import { destructionsOf } from './destroys.ts';
+import { sharedNameWarnings, workspaceWarnings } from './fleet-warnings.ts';
 import { stepViews } from './steps.ts';
 import { warningsOf } from './warnings.ts';
 
@@ -25,23 +30,44 @@ function actionOf({ old, candidate, adopts }: Proposal, { action }: Work): PlanV
   return action === 'create' ? 'create' : 'update';
 }
 
-/** What an apply would do. It reads the live cloud, and stores nothing. */
-export async function preview(services: Services, submission: Submission, revive: boolean): Promise<PlanView> {
-  const { name } = submission.manifest;
-  const stored = (await readResource(services, name))?.value;
+const NOTHING = {
+  action: 'none',
+  changes: [],
+  steps: [],
+  destroys: [],
+  secret_versions: {},
+  transitions: [],
+} satisfies Partial<PlanView>;
+
+/** The cloud is not read for it. */
+function leftAlone(resource: Resource, applied: number): PlanView {
+  const { generation, drift, failures } = resource;
+  const warnings = [
+    applied !== generation &&
+      `Someone has applied generation ${generation} since, from outside the workspace. It stays.`,
+    drift.length > 0 && `Its drift stays: ${listOf(drift.map(({ path }) => path))}.`,
+    failures.apply?.cancelled && 'Its last apply was cancelled, and stays undone.',
+  ];
+  return {
+    ...NOTHING,
+    left_alone: true,
+    etag: etagOf(resource),
+    warnings: warnings.filter((each) => typeof each === 'string'),
+  };
+}
+
+async function planManifest(
+  services: Services,
+  stored: Resource | undefined,
+  submission: Submission,
+  revive: boolean,
+): Promise<PlanView> {
   const expired = hasExpired(stored, submission) || undefined;
   if (expired && !revive) {
-    const warnings = [`${name} expired and was deleted. The same manifest comes back only with --revive.`];
-    return {
-      action: 'none',
-      changes: [],
-      steps: [],
-      destroys: [],
-      warnings,
-      expired,
-      secret_versions: {},
-      transitions: [],
-    };
+    const warnings = [
+      `${submission.manifest.name} expired and was deleted. The same manifest comes back only with --revive.`,
+    ];
+    return { ...NOTHING, warnings, expired };
   }
   const proposal = await propose(services, stored, submission);
   const { provider, old, candidate, adopts } = proposal;
@@ -74,8 +100,37 @@ export async function preview(services: Services, submission: Submission, revive
     destroys: destructionsOf(services, situation, work),
     changes: [...specChanges(proposal, reviewed), ...settingChanges(proposal)],
     steps: stepViews(provider.kind, plansOf(work)),
-    warnings: await warningsOf(services, proposal, reviewed),
+    warnings: [...(await sharedNameWarnings(services, proposal)), ...(await warningsOf(services, proposal, reviewed))],
     adopts: adopts ? candidate.manifest.external_id : undefined,
     ...common,
+  };
+}
+
+/** What an apply would do. It reads the live cloud, and stores nothing. */
+export async function preview(
+  services: Services,
+  submission: Submission,
+  caller: Caller,
+  revive: boolean,
+): Promise<PlanView> {
+  const [{ record, source, warning }] = await Promise.all([
+    readSubject(services, submission),
+    refuseIfStale(services, caller),
+  ]);
+  const old = living(record);
+  refuseIfForeign(caller, old);
+  const applied = await generationApplied(services, old, submission, caller);
+  const plan =
+    old && applied !== undefined ? leftAlone(old, applied) : await planManifest(services, record, submission, revive);
+
+  const renames = source?.value.name;
+  const before = { name: renames ?? old?.name, workspace: old?.workspace?.name };
+  const moves = old ? editsBetween(before, { name: old.name, workspace: caller.workspace ?? before.workspace }) : [];
+  const warnings = [warning, source && whyNotRenamedNow(source.value), ...workspaceWarnings(old, caller)];
+  return {
+    ...plan,
+    renames,
+    changes: [...moves, ...plan.changes],
+    warnings: [...warnings.filter((each) => each !== undefined), ...plan.warnings],
   };
 }

@@ -1,0 +1,72 @@
+import type { DroverClient, PutOptions, WriteOptions } from '../../client/index.ts';
+import type { Job, Outcome } from '../operations/jobs.ts';
+import { follow } from '../operations/perform.ts';
+import { yellow } from '../output/text.ts';
+import type { Session } from '../session.ts';
+import { applyOptionsOf, type Changeset } from './changeset.ts';
+import { changesAnything, isSkipped, type Planned } from './planning.ts';
+import { removalJob } from './removals.ts';
+import { CHANGED_SINCE } from './staleness.ts';
+
+export interface CarryOutOptions extends WriteOptions {
+  replace?: string[];
+  keepGoing?: boolean;
+  wait: boolean;
+  /** What to do about the jobs that Ctrl-C left unsent, if not to run the command again. */
+  toSendTheRest?: string;
+}
+
+function idleWords(planned: Planned): string | undefined {
+  const { renames } = planned.plan;
+  if (renames) return `Renamed from ${renames}; the cloud needs no change`;
+  return changesAnything(planned) ? 'Stored; the cloud needs no change' : undefined;
+}
+
+function applyJob(client: DroverClient, planned: Planned, options: PutOptions): Job {
+  const { name, after, document, plan, revive, locate } = planned;
+  // An object that has appeared since the plan was not part of it.
+  const rebuild = planned.rebuild && plan.purpose === 'replace';
+  const approve = plan.steps.flatMap(({ destructive, id }) => (destructive && id ? [id] : []));
+  const reviewed = { etag: plan.etag ?? null, approve, secretVersions: plan.secret_versions };
+  return {
+    name,
+    after,
+    idle: idleWords(planned),
+    send: async () =>
+      (await client.putResource(name, document, { ...options, ...reviewed, rebuild, revive })).operation,
+    explain({ code, errors }) {
+      if (code === 'stale') return [{ message: errors[0]?.message ?? CHANGED_SINCE }];
+      return locate ? errors.map(locate) : errors;
+    },
+  };
+}
+
+/** A new resource may be what takes over from a pruned one, so even `--keep-going` prunes nothing without it. */
+function obstacleToPruning({ plans }: Changeset, applied: Outcome[], keepGoing = false): Outcome | undefined {
+  const isNew = ({ name }: Outcome): boolean => plans.some((each) => each.name === name && !each.plan.etag);
+  return applied.find((each) => each.status !== 'succeeded' && each.status !== 'idle' && (!keepGoing || isNew(each)));
+}
+
+/** Sends the manifests and, once their operations have ended, the deletes. */
+export async function carryOut(session: Session, changeset: Changeset, options: CarryOutOptions): Promise<Outcome[]> {
+  const { plans, removals, workspace, revision } = changeset;
+  const { replace = [], message, failOnHold, keepGoing, wait, toSendTheRest } = options;
+  const client = await session.client();
+  const terms = { ...applyOptionsOf(changeset), message, failOnHold };
+  const jobs = plans
+    .filter((planned) => !isSkipped(planned))
+    .map((planned) => applyJob(client, planned, { ...terms, replace: replace.includes(planned.name) }));
+  const applied = await follow(session, jobs, { wait: wait || removals.length > 0, failOnHold, toSendTheRest });
+  if (removals.length === 0) return applied;
+
+  const obstacle = obstacleToPruning(changeset, applied, keepGoing);
+  if (obstacle || session.wasInterrupted) {
+    const reason = session.wasInterrupted
+      ? 'the apply was interrupted'
+      : `the apply of ${obstacle?.name} did not succeed`;
+    session.narrator.print([yellow(`Nothing was pruned, since ${reason}.`)]);
+    return [...applied, ...removals.map(({ name }): Outcome => ({ name, status: 'skipped' }))];
+  }
+  const deletes = removals.map((removal) => removalJob(client, removal, { workspace, revision, message, failOnHold }));
+  return [...applied, ...(await follow(session, deletes, { wait, failOnHold, toSendTheRest, oneAfterAnother: true }))];
+}

@@ -1,0 +1,97 @@
+import type { ApplyOptions } from '../../client/index.ts';
+import { CliError, type InputProblem } from '../failures.ts';
+import { readManifests } from '../manifests/load.ts';
+import type { VariableOptions } from '../manifests/variables.ts';
+import type { Session } from '../session.ts';
+import { renameClashes, warnOfSharedCloudNames } from './clashes.ts';
+import { changesAnything, leftOutWith, type Planned, planEach, refusedIn, refuseStrangers } from './planning.ts';
+import { nothingPruned, type Pruning, planPruning } from './prune.ts';
+import type { Removal } from './removals.ts';
+
+/** All that one run of `plan` or `apply` would do. */
+export interface Changeset extends ApplyOptions {
+  /** Parents first. */
+  plans: Planned[];
+  /** What `--prune` deletes, dependants first. */
+  removals: Removal[];
+  prune?: boolean;
+  /** Why manifests did not load or were refused. They have no plan. */
+  problems: InputProblem[];
+  notes: string[];
+}
+
+export interface PlanningOptions extends ApplyOptions, VariableOptions {
+  revive?: boolean;
+  rebuild?: string[];
+  prune?: boolean;
+  allowEmpty?: boolean;
+  keepGoing?: boolean;
+}
+
+const NO_PRUNING: Pruning = { removals: [], problems: [], notes: [] };
+
+export const hasChanges = ({ plans, removals }: Changeset): boolean =>
+  removals.length > 0 || plans.some(changesAnything);
+
+export const applyOptionsOf = ({ workspace, revision, takeOver, onlyChanged }: ApplyOptions): ApplyOptions => ({
+  workspace,
+  revision,
+  takeOver,
+  onlyChanged,
+});
+
+/** Leaves out the resources that have these problems, and their dependants. */
+export function without(changeset: Changeset, found: InputProblem[]): Changeset {
+  const refused = refusedIn(found);
+  const problems = [...changeset.problems, ...found];
+  for (const { name, after } of changeset.plans) {
+    const parent = after.find((each) => refused.has(each));
+    if (parent === undefined || refused.has(name)) continue;
+    refused.add(name);
+    problems.push(leftOutWith(parent, name));
+  }
+  return { ...changeset, plans: changeset.plans.filter(({ name }) => !refused.has(name)), problems };
+}
+
+function checkFlags({ workspace, prune, revision, takeOver, allowEmpty }: PlanningOptions): void {
+  const flags = { '--prune': prune, '--revision': revision, '--take-over': takeOver };
+  const [needy] = Object.entries(flags).find(([, value]) => value !== undefined) ?? [];
+  if (needy && workspace === undefined) throw new CliError(`${needy} needs --workspace NAME.`);
+  if (allowEmpty && !prune) throw new CliError('--allow-empty needs --prune.');
+}
+
+/** Loads and plans the files. `onLoaded` runs before anything is planned. */
+export async function planFiles(
+  session: Session,
+  paths: string[],
+  options: PlanningOptions,
+  onLoaded?: () => Promise<void>,
+): Promise<Changeset> {
+  checkFlags(options);
+  const { revive = false, rebuild = [], prune, allowEmpty, keepGoing } = options;
+  const terms = applyOptionsOf(options);
+  // Only the control plane knows whether an object has to be built, and so whether it needs its passwords.
+  const loaded = await readManifests(session.host, paths, { ...options, building: false, allowEmpty: prune });
+  const { manifests } = loaded;
+  const isWhole = loaded.problems.length === 0;
+  if (isWhole && manifests.length === 0 && !allowEmpty) {
+    const hint = 'If that is meant, add --allow-empty.';
+    throw new CliError(`The input holds no manifest, so --prune would delete all of ${terms.workspace}.`, { hint });
+  }
+  if (!isWhole && !keepGoing) return { ...terms, plans: [], removals: [], problems: loaded.problems, notes: [] };
+  if (isWhole) refuseStrangers('--rebuild', rebuild, manifests);
+  await onLoaded?.();
+
+  const toPlan = manifests.map((each) => ({ ...each, revive, rebuild: rebuild.includes(each.name) || undefined }));
+  const planned = await planEach(session, toPlan, terms, keepGoing);
+  const refusals = [...planned.problems, ...renameClashes(planned.plans, manifests)];
+  const refused = refusedIn(refusals);
+  const plans = await warnOfSharedCloudNames(
+    planned.plans.filter(({ name }) => !refused.has(name)),
+    manifests,
+  );
+  let pruning = NO_PRUNING;
+  if (prune && !isWhole) pruning = nothingPruned('a file failed to load');
+  else if (prune) pruning = await planPruning(session, manifests, refused, terms);
+  return { ...terms, ...pruning, prune, plans, problems: [...loaded.problems, ...refusals, ...pruning.problems] };
+}

@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { ROUTES } from '../../model/contract/routes.ts';
+import { secondsOf } from '../../model/manifest/duration.ts';
+import { raiseRevision } from '../engine/admission/workspaces.ts';
+import { readGeneration } from '../engine/requests/history.ts';
+import { noSuchResource, Refusal } from '../engine/requests/refusal.ts';
+import { resetRevision } from '../engine/requests/workspaces.ts';
+import { listFleetHistory, listHistory } from '../store/history.ts';
+import { listOperations } from '../store/operations.ts';
+import type { Window } from '../store/timeline.ts';
+import { listWorkspaces } from '../store/workspaces.ts';
+import type { Actions, ApiRequest } from './action.ts';
+import { parseJson } from './input.ts';
+
+const MOMENT = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
+
+function windowOf({
+  services,
+  query: { limit, next, since },
+}: Pick<ApiRequest<'listHistory'>, 'services' | 'query'>): Window {
+  if (since === undefined) return { limit, after: next };
+  if (MOMENT.safeParse(since).success) return { limit, after: next, since: Date.parse(since) };
+  const seconds = secondsOf(since);
+  if (seconds) return { limit, after: next, since: services.now() - seconds * 1000 };
+  throw new Refusal(
+    'bad-request',
+    'since must be a duration such as 7d, a date, or a time such as 2027-01-31T18:00:00Z.',
+  );
+}
+
+export const HISTORY_ACTIONS = {
+  listHistory: async (request) => ({ status: 200, body: await listFleetHistory(request.services, windowOf(request)) }),
+
+  async listResourceHistory(request) {
+    const { services, path } = request;
+    const page = await listHistory(services, path.name, windowOf(request));
+    // Every resource has had an operation, also one from before there were entries.
+    const isKnown = page.items.length > 0 || (await listOperations(services, path.name, 1, undefined)).items.length > 0;
+    if (!isKnown) throw noSuchResource(path.name);
+    return { status: 200, body: page };
+  },
+
+  async getGeneration({ services, path }) {
+    if (!/^\d{1,9}$/.test(path.id)) throw new Refusal('not-found', 'A generation is a whole number.');
+    return { status: 200, body: await readGeneration(services, path.name, Number(path.id)) };
+  },
+
+  listWorkspaces: async ({ services }) => ({ status: 200, body: { items: await listWorkspaces(services) } }),
+
+  async putWorkspace({ services, path, caller, body }) {
+    const { revision, reset } = parseJson(ROUTES.putWorkspace.body, body);
+    return { status: 200, body: await (reset ? resetRevision : raiseRevision)(services, path.name, revision, caller) };
+  },
+} satisfies Partial<Actions>;
