@@ -4,7 +4,7 @@ import { follow } from '../operations/perform.ts';
 import { yellow } from '../output/text.ts';
 import type { Session } from '../session.ts';
 import { applyOptionsOf, type Changeset } from './changeset.ts';
-import { changesAnything, isSkipped, type Planned } from './planning.ts';
+import { changesAnything, isSkipped, type Planned, refusedIn } from './planning.ts';
 import { removalJob } from './removals.ts';
 import { CHANGED_SINCE } from './staleness.ts';
 
@@ -41,10 +41,16 @@ function applyJob(client: DroverClient, planned: Planned, options: PutOptions): 
   };
 }
 
-/** A new resource may be what takes over from a pruned one, so even `--keep-going` prunes nothing without it. */
-function obstacleToPruning({ plans }: Changeset, applied: Outcome[], keepGoing = false): Outcome | undefined {
-  const isNew = ({ name }: Outcome): boolean => plans.some((each) => each.name === name && !each.plan.etag);
-  return applied.find((each) => each.status !== 'succeeded' && each.status !== 'idle' && (!keepGoing || isNew(each)));
+/** The name of a resource whose apply the deletes must not go ahead without. */
+function obstacleToPruning(
+  { problems, newcomers = [] }: Changeset,
+  applied: Outcome[],
+  keepGoing = false,
+): string | undefined {
+  const unfinished = applied
+    .filter(({ status }) => status !== 'succeeded' && status !== 'idle')
+    .map(({ name }) => name);
+  return keepGoing ? [...unfinished, ...refusedIn(problems)].find((name) => newcomers.includes(name)) : unfinished[0];
 }
 
 /** Sends the manifests and, once their operations have ended, the deletes. */
@@ -61,9 +67,7 @@ export async function carryOut(session: Session, changeset: Changeset, options: 
 
   const obstacle = obstacleToPruning(changeset, applied, keepGoing);
   if (obstacle || session.wasInterrupted) {
-    const reason = session.wasInterrupted
-      ? 'the apply was interrupted'
-      : `the apply of ${obstacle?.name} did not succeed`;
+    const reason = session.wasInterrupted ? 'the apply was interrupted' : `the apply of ${obstacle} did not succeed`;
     session.narrator.print([yellow(`Nothing was pruned, since ${reason}.`)]);
     return [...applied, ...removals.map(({ name }): Outcome => ({ name, status: 'skipped' }))];
   }

@@ -14,6 +14,7 @@ export interface Changeset extends ApplyOptions {
   plans: Planned[];
   /** What `--prune` deletes, dependants first. */
   removals: Removal[];
+  newcomers?: Pruning['newcomers'];
   prune?: boolean;
   /** Why manifests did not load or were refused. They have no plan. */
   problems: InputProblem[];

@@ -8,6 +8,8 @@ import { dependantsFirst, type PlannedRemoval, planRemoval, type Removal } from 
 
 export interface Pruning {
   removals: Removal[];
+  /** The resources that have never been built for this workspace. One of them may take over from a pruned one. */
+  newcomers?: string[];
   problems: InputProblem[];
   notes: string[];
 }
@@ -73,8 +75,10 @@ export async function planPruning(
     owned.set(resource.name, resource);
   const held = new Set(files.flatMap(namesOf));
   const dropped = [...owned.values()].filter(({ name }) => !held.has(name));
-  const newcomer = files.find((each) => refused.has(each.name) && !namesOf(each).some((name) => owned.has(name)));
-  if (newcomer && dropped.length > 0) return nothingPruned(`${newcomer.name} is new and was refused`);
+  const wasBuilt = (name: string): boolean => (owned.get(name)?.status.observed_generation ?? 0) > 0;
+  const newcomers = files.filter((each) => !namesOf(each).some(wasBuilt)).map(({ name }) => name);
+  const missing = newcomers.find((name) => refused.has(name));
+  if (missing && dropped.length > 0) return nothingPruned(`${missing} is new and was refused`);
 
   const { planned, problems } = await planRemovals(session, dropped, { workspace, revision });
   const free = planned.filter((removal) => {
@@ -83,5 +87,10 @@ export async function planPruning(
     if (dependants.length > 0) problems.push({ resource: removal.name, message });
     return dependants.length === 0;
   });
-  return { removals: dependantsFirst(free), problems, notes: files.flatMap((each) => sparedBy(each, files, owned)) };
+  return {
+    removals: dependantsFirst(free),
+    newcomers,
+    problems,
+    notes: files.flatMap((each) => sparedBy(each, files, owned)),
+  };
 }

@@ -44,6 +44,7 @@ const savedPlan = z.object({
       z.looseObject({ message: z.string(), resource: z.string().optional(), also: z.array(z.string()).optional() }),
     )
     .default([]),
+  newcomers: z.array(z.string()).optional(),
   notes: z.array(z.string()).default([]),
 });
 

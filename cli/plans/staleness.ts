@@ -71,7 +71,10 @@ export async function recheck(
     return fresh ? whyStale(each, fresh).map((message) => ({ resource: each.name, message })) : [];
   });
   const stale = [...problems, ...changed, ...(await staleRemovals(session, saved))];
-  const { removals, notes } =
+  const { removals, newcomers, notes } =
     stale.length > 0 && saved.removals.length > 0 ? nothingPruned('the plan is stale') : saved;
-  return { changeset: without({ ...terms, plans, removals, notes, problems: saved.problems }, stale), stale };
+  return {
+    changeset: without({ ...terms, plans, removals, newcomers, notes, problems: saved.problems }, stale),
+    stale,
+  };
 }

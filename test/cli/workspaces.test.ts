@@ -53,7 +53,7 @@ describe('--prune', () => {
       { name: 'child', pruned: true },
       { name: 'parent', pruned: true },
     ]);
-    expect(await names()).toEqual(['analytics', 'general-pool']);
+    expect(await names()).toEqual(['analytics', 'tke-on-demand']);
     expect((await bed.api.listResourceHistory('child')).items[0]).toMatchObject({
       event: 'delete',
       message: 'Tidy up',
@@ -110,9 +110,10 @@ describe('--prune', () => {
       /Nothing is pruned, since \S+ is new and was refused/,
     );
     write('new', SANDBOX);
-    fail('RunCluster', 'reject');
-    expect((await apply('--prune', '--keep-going')).stdout).toContain('the apply of emr-sandbox did not succeed');
-    expect(await names()).toContain('general-pool');
+    fail('RunCluster', 'reject', 2);
+    for (const _ of ['at first', 'once it is stored'])
+      expect((await apply('--prune', '--keep-going')).stdout).toContain('the apply of emr-sandbox did not succeed');
+    expect(await names()).toContain('tke-on-demand');
     expect((await apply('--prune', '--keep-going')).code).toBe(1);
     expect(await names()).toEqual(['analytics', 'emr-sandbox']);
   });
@@ -151,7 +152,7 @@ describe('a saved plan', () => {
   it('is refused whole once a resource that it deletes has changed, or a newer revision has been seen', async () => {
     const { bed, given, applySaved } = await saved();
     await given(`${POOL}ttl: 9d`);
-    expect((await applySaved()).stdout).toContain('general-pool: It has changed since');
+    expect((await applySaved()).stdout).toContain('tke-on-demand: It has changed since');
     await bed.api.putWorkspace('prod', { revision: 6 });
     expect((await applySaved()).stderr).toContain('older than 6');
     expect(bed.writes).toEqual([]);
@@ -207,7 +208,7 @@ describe('--keep-going', () => {
     expect([code, bed.writes]).toEqual([1, ['RunCluster']]);
     expect(json().items).toMatchObject([
       { name: 'emr-sandbox', status: 'succeeded' },
-      { name: 'general-pool', status: 'error' },
+      { name: 'tke-on-demand', status: 'error' },
       { name: 'analytics', status: 'error', problems: [{ message: expect.stringContaining('--replace analytics') }] },
     ]);
   });
@@ -246,7 +247,7 @@ it('one missing secret is one error, however many fields and resources use it', 
   const input = `${SPARK}\n---\n${SPARK.replaceAll(`name: ${name}`, 'name: second')}`;
   const { error } = (await drover(['plan', '--json', '-f', '-'], { input })).json();
   expect(error.problems.map(({ missing_secret, also }) => [missing_secret, also])).toEqual(
-    ['gateway-password', 'storage-key', 'ssh-password'].map((secret) => [`hdinsight-${secret}`, ['second']]),
+    ['gateway-password', 'ssh-password', 'storage-key'].map((secret) => [`hdinsight-${secret}`, ['second']]),
   );
 });
 

@@ -4,6 +4,7 @@ import { Dice } from '../dice.ts';
 import { chooseAct } from './acts.ts';
 import { Life, type Watchers } from './life.ts';
 import { Breach, DAY, type Invariant } from './oracle/terms.ts';
+import { Pipelines } from './pipelines.ts';
 import { apply, someTime } from './requests.ts';
 import { Specimen } from './specimen.ts';
 import { hideExpiries } from './troubles.ts';
@@ -35,7 +36,7 @@ async function pause(life: Life): Promise<void> {
   await life.passStates(dice.between(0, 6));
 }
 
-async function play(life: Life): Promise<void> {
+async function play(life: Life, pipelines: Pipelines): Promise<void> {
   for (const [name, value] of Object.entries(life.specimen.subject.secrets ?? {})) await life.storeSecret(name, value);
   await life.pass(life.dice.between(1, 7 * 86_400) * 1000);
   const start = life.now;
@@ -43,6 +44,7 @@ async function play(life: Life): Promise<void> {
   if (life.dice.chance(70)) await life.pass(someTime(life));
   for (let acts = 0; acts < ACTS_IN_A_LIFE; acts++) {
     await pause(life);
+    await pipelines.perhapsRun();
     const [name, { perform }] = chooseAct(life);
     await life.does(async () => {
       if (await perform(life)) life.count(`life act: ${name}`);
@@ -68,7 +70,7 @@ export async function live(seed: string, setting: Setting): Promise<Verdict | un
   setting.count(`life with: ${signIn}`);
   setting.trace?.(`${subject.kind} with ${signIn}; values are nodes/team/shift/model`);
   try {
-    await play(life);
+    await play(life, new Pipelines(life, new Dice(`pipelines ${seed}`)));
     return undefined;
   } catch (error) {
     const isBreach = error instanceof Breach;

@@ -3,7 +3,6 @@ import { nextDeclaration } from './edits.ts';
 import type { Life } from './life.ts';
 import type { Terms } from './oracle/account.ts';
 import { type Declaration, HOUR, MINUTE, type State } from './oracle/terms.ts';
-import { NAME } from './specimen.ts';
 import { describeDeclaration } from './story.ts';
 
 /** From a minute to three days, with short spans as likely as long ones. */
@@ -24,7 +23,7 @@ export async function apply(life: Life, edited: Declaration = nextDeclaration(li
   const [replace, revive] = [dice.chance(needsConsent ? 85 : 10), dice.chance(50)];
   const terms: Terms = { approves, replace };
   if (approves === 'those planned') {
-    terms.plan = await life.ask('plan', () => bed.api.plan(NAME, manifest, { revive }));
+    terms.plan = await life.ask('plan', () => bed.api.plan(life.specimen.name, manifest, { revive }));
     terms.secrets = [...life.secrets.values()];
     if (!terms.plan) return false;
   }
@@ -32,7 +31,7 @@ export async function apply(life: Life, edited: Declaration = nextDeclaration(li
   const options = { replace, revive, approve, secretVersions: terms.plan?.secret_versions };
   const flags = [stray && 'adopting', replace && 'with replace', `approving ${approves}`].filter(Boolean).join(', ');
   const reply = await life.ask(`apply ${describeDeclaration(declared)} (${flags})`, () =>
-    bed.api.putResource(NAME, manifest, options),
+    bed.api.putResource(life.specimen.name, manifest, options),
   );
   if (!reply) return false;
   life.file = declared;
@@ -46,7 +45,7 @@ export async function adopt(life: Life): Promise<boolean> {
   const declared = { ...nextDeclaration(life), model: stray.model };
   const manifest = { ...(await life.specimen.manifestOf(declared)), external_id: stray.id };
   const reply = await life.ask(`import ${describeDeclaration(declared)}`, () =>
-    life.bed.api.importResource(NAME, manifest),
+    life.bed.api.importResource(life.specimen.name, manifest),
   );
   if (!reply) return false;
   life.file = declared;
@@ -57,7 +56,8 @@ export async function adopt(life: Life): Promise<boolean> {
 export async function remove(life: Life, keep: boolean): Promise<boolean> {
   const { account } = life.oracle;
   const reply =
-    account && (await life.ask(keep ? 'forget' : 'delete', () => life.bed.api.deleteResource(NAME, { keep })));
+    account &&
+    (await life.ask(keep ? 'forget' : 'delete', () => life.bed.api.deleteResource(life.specimen.name, { keep })));
   // A delete that meets a running forget is answered with that operation.
   if (reply) account.removes(keep || reply.operation.purpose === 'forget', reply.operation.id, life.now);
   return reply !== undefined;
@@ -70,7 +70,7 @@ export async function override(life: Life, state: State): Promise<boolean> {
   const query = hours ? { for: `${hours}h` } : {};
   const text = hours ? `${route} for ${hours}h` : route;
   const applying = account?.apply?.runs && { ...account.apply };
-  const reply = account && (await life.ask(text, () => life.bed.api[route](NAME, query)));
+  const reply = account && (await life.ask(text, () => life.bed.api[route](life.specimen.name, query)));
   if (!reply) return false;
   account.overrides(state, hours, reply.operation?.id, life.now);
   if (applying && reply.operation) account.carriesOn(applying, reply.operation.id);
@@ -79,7 +79,8 @@ export async function override(life: Life, state: State): Promise<boolean> {
 
 export async function cancel(life: Life): Promise<boolean> {
   const { account, running } = life.oracle;
-  const reply = account && running && (await life.ask('cancel', () => life.bed.api.cancel(NAME, running.id)));
+  const reply =
+    account && running && (await life.ask('cancel', () => life.bed.api.cancel(life.specimen.name, running.id)));
   if (reply) account.cancels(running, life.witness.object, life.now);
   return Boolean(reply);
 }
@@ -88,7 +89,7 @@ export async function retry(life: Life): Promise<boolean> {
   const { account } = life.oracle;
   const replace = life.dice.chance(20);
   const text = replace ? 'retry with replace' : 'retry';
-  const reply = account && (await life.ask(text, () => life.bed.api.retry(NAME, { replace })));
+  const reply = account && (await life.ask(text, () => life.bed.api.retry(life.specimen.name, { replace })));
   if (reply?.operation) account?.retries(reply.operation, replace);
   return reply !== undefined;
 }
@@ -97,7 +98,7 @@ export async function hold(life: Life): Promise<boolean> {
   const { oracle, dice } = life;
   const { api } = life.bed;
   const [scope, place, lift] = dice.pick<[string, () => Promise<unknown>, () => Promise<unknown>]>([
-    ['resource', () => api.holdResource(NAME, 'a test'), () => api.releaseResource(NAME)],
+    ['resource', () => api.holdResource(life.specimen.name, 'a test'), () => api.releaseResource(life.specimen.name)],
     ['account', () => api.holdAccount('default', 'a test'), () => api.releaseAccount('default')],
     ['all', () => api.holdAll('a test'), () => api.releaseAll()],
   ]);

@@ -12,6 +12,8 @@ describe('a sample of the lives', { timeout: 600_000 }, () => {
       expect(subjects.some(({ kind }) => report.counts[`life of: ${kind}`] > 0)).toBe(true);
     for (const signIn of ['a key', 'tokens', 'tokens that expire unforeseen'])
       expect(report.counts[`life with: ${signIn}`]).toBeGreaterThan(0);
+    for (const act of ['an unrelated merge', 'a rename', 'a stale pipeline'])
+      expect(report.counts[`life act: ${act}`]).toBeGreaterThan(0);
     for (const authority of ['apply', 'rule', 'sleep', 'wake', 'drift', 'expiry'])
       expect(report.counts[`life write for: ${authority}`]).toBeGreaterThan(0);
   });

@@ -5,11 +5,10 @@ import type { Subject } from '../../conformance/subject.ts';
 import { TIMEZONE } from './oracle/calendar.ts';
 import type { Declaration, Rule, Values } from './oracle/terms.ts';
 
-export const NAME = 'subject';
-
 /** Translates between the oracle's words and one kind, by what the kind's test subject says. */
 export class Specimen {
   readonly subject: Subject;
+  name = 'subject';
   /** The sizes that the node group may have, from the smallest. */
   readonly sizes: number[];
   readonly canShrink: boolean;
@@ -28,7 +27,7 @@ export class Specimen {
 
   async manifestOf(declared: Declaration): Promise<Manifest> {
     const { nodes, team, shift, model, drift, protect, paused, retryHours, rules, ttlHours, expiresAt } = declared;
-    const base = { ...firstBase(this.subject).manifest, name: NAME };
+    const base = { ...firstBase(this.subject).manifest, name: this.name };
     const edits = { [this.#nodesPath]: nodes, 'tags.team': team, 'tags.shift': shift };
     return {
       ...(await edited(base, { ...edits, ...(model === 'second' && this.subject.scenarios.replace) })),
