@@ -166,6 +166,18 @@ export interface DeletePlan<Steps = Record<string, Step>> extends Plan<Steps> {
   kept?: string[];
 }
 
+/** The most that a spec may take, for guardrails. */
+export interface Footprint {
+  /** For each group, under the cloud's autoscaler where the spec has one. */
+  mostNodes: Record<string, number>;
+  /** Backups included. A type may repeat. */
+  instanceTypes: string[];
+  /** Some node or endpoint gets a public address. */
+  publicIp: boolean;
+  /** Some part is paid for in advance. */
+  prepaid: boolean;
+}
+
 export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   /** Terraform's resource type. */
   name: string;
@@ -204,6 +216,8 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   /** What the cloud calls the object, with whatever besides the account and the region sets it apart from others. */
   nameOf(spec: Spec): string;
   declaredNodes(spec: Spec): Record<string, number>;
+  /** The spec may be incomplete, as where one schedule rule removes a block and another sets a field of it. */
+  footprint(spec: Partly<Spec>): Footprint;
   /**
    * What a change from one spec to the other would or might remove, such as "shrinks task from 6 to 3 nodes". It
    * forecasts `plan`'s destructive steps where there is nothing to observe yet, as for the rules of a schedule.

@@ -6,6 +6,7 @@ import { ALICLOUD } from '../client/index.ts';
 import { adoptedGroupRules } from '../emr/group-names.ts';
 import { malformedIds } from '../emr/id-forms.ts';
 import { type Facts, liveOutlines, outlineOf } from './facts.ts';
+import { footprint } from './footprint.ts';
 import { find, list, observe } from './observe/cluster.ts';
 import { planCreate, planDelete, whyNotDisposable } from './plan/lifecycle.ts';
 import { planUpdate } from './plan/update.ts';
@@ -41,6 +42,7 @@ export const EMR_V1_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
   whyNotDisposable,
   nameOf: (spec) => spec.name,
   declaredNodes,
+  footprint,
   removals: (before, after) => lowerCounts(declaredNodes(before), declaredNodes(after)),
 
   observe,

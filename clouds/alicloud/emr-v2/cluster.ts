@@ -5,6 +5,7 @@ import { ALICLOUD } from '../client/index.ts';
 import { adoptedGroupRules } from '../emr/group-names.ts';
 import { malformedIds } from '../emr/id-forms.ts';
 import { type Facts, liveOutlines, outlineOf } from './facts.ts';
+import { footprint } from './footprint.ts';
 import { find, list, observe } from './observe/cluster.ts';
 import { missingPermissions } from './permissions.ts';
 import { planCreate, planDelete, whyNotDisposable } from './plan/lifecycle.ts';
@@ -43,6 +44,7 @@ export const EMR_V2_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
   whyNotDisposable,
   nameOf: (spec) => spec.cluster_name,
   declaredNodes,
+  footprint,
   removals,
 
   observe,

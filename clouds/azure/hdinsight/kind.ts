@@ -5,6 +5,7 @@ import { AZURE } from '../client/cloud.ts';
 import { CLUSTER_ID, declaredAddress, idOf } from './address.ts';
 import { type ClusterType, where } from './cluster-types.ts';
 import { missingPermissions } from './edge-size.ts';
+import { footprint } from './footprint.ts';
 import { adoptionRules, rebuildRules } from './live-rules.ts';
 import { type ClusterFacts, observe } from './observe.ts';
 import { planCreate, planDelete, planUpdate } from './plan.ts';
@@ -47,6 +48,7 @@ export function clusterKind(type: ClusterType): Kind<ClusterSpec, AzureClient, C
     // It is also a host name, so neither the resource group nor the case sets it apart.
     nameOf: (spec) => spec.name.toLowerCase(),
     declaredNodes,
+    footprint,
     removals,
     observe: (client, target, declared, purpose) => observe(type, client, target, declared, purpose),
     idOf: (client, spec) => idOf(client, declaredAddress(spec)),

@@ -1,5 +1,6 @@
 import type { Kind } from '../../../model/kind.ts';
 import { TENCENT_CLOUD, type TencentClient } from '../client/client.ts';
+import { footprint } from './footprint.ts';
 import { inertSettings } from './inert.ts';
 import { planCreate, planDelete, whyNotDisposable } from './lifecycle.ts';
 import { type Facts, observe } from './observe.ts';
@@ -34,6 +35,7 @@ export const NODE_POOL: Kind<Spec, TencentClient, Facts> = {
   missingPermissions,
   nameOf: (spec) => `${spec.cluster_id}/${spec.name}`,
   declaredNodes: (spec) => ({ nodes: spec.desired_capacity ?? spec.min_size }),
+  footprint,
   removals,
 
   observe,

@@ -66,10 +66,13 @@ const scalingRule = z.strictObject({
   metrics_trigger: field(metricsTrigger.optional(), 'Fires by load.'),
 });
 
-const capacity = z.int().min(0).max(2000).optional();
+/** The highest `max_capacity`, which is also what a policy without one has. */
+export const MOST_CAPACITY = 2000;
+
+const capacity = z.int().min(0).max(MOST_CAPACITY).optional();
 
 const constraints = z.strictObject({
-  max_capacity: field(capacity, 'The most nodes that the group may have.', { resetsTo: 2000 }),
+  max_capacity: field(capacity, 'The most nodes that the group may have.', { resetsTo: MOST_CAPACITY }),
   min_capacity: field(capacity, 'The fewest nodes that the group may have.', { resetsTo: 0 }),
 });
 

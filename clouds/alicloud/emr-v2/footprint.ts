@@ -1,0 +1,22 @@
+import type { Footprint, Partly } from '../../../model/kind.ts';
+import { isPrepaid } from './payment.ts';
+import type { Spec } from './schema/cluster.ts';
+import { type Group, hasIdlePolicy } from './schema/groups.ts';
+import { MOST_CAPACITY } from './schema/scaling.ts';
+
+function mostNodesOf(group: Partly<Group>): number {
+  const { node_count = 0, auto_scaling_policy: policy } = group;
+  if (!policy || hasIdlePolicy(group)) return node_count;
+  return Math.max(node_count, policy.constraints?.max_capacity ?? MOST_CAPACITY);
+}
+
+export function footprint(spec: Partly<Spec>): Footprint {
+  const groups = spec.node_groups ?? [];
+  return {
+    mostNodes: Object.fromEntries(groups.map((group) => [group.node_group_name, mostNodesOf(group)])),
+    // A group on ACK runs as pods, and EMR ignores its types.
+    instanceTypes: groups.flatMap((group) => (group.ack_config ? [] : (group.instance_types ?? []))),
+    publicIp: groups.some((group) => group.with_public_ip),
+    prepaid: [spec, ...groups].some(isPrepaid),
+  };
+}

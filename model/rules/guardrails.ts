@@ -1,0 +1,72 @@
+import type { ViolationView } from '../contract/views.ts';
+import type { Kind } from '../kind.ts';
+import type { Manifest } from '../manifest/envelope.ts';
+import { evaluateCondition } from './expressions.ts';
+import type { Guardrail, Rules } from './schema.ts';
+import { lacksSpec, type Variant, variantsOf } from './variables.ts';
+import { makesWorse } from './worse.ts';
+
+/** A variant of a manifest that breaks a guardrail. */
+interface Breach extends Variant {
+  /** The expression that could not be evaluated, and why. */
+  fault?: { field: 'when' | 'require'; reason: string };
+}
+
+/** The guardrails that the manifest breaks, in either mode. One that cannot be evaluated is broken. */
+export function violationsOf(rules: Rules, kind: Kind, manifest: Manifest): ViolationView[] {
+  const breachesOf = judge(kind, manifest);
+  return rules.guardrails.flatMap((guardrail) => {
+    const [breach] = breachesOf(guardrail);
+    return breach ? [violation(guardrail, breach)] : [];
+  });
+}
+
+/** Those of them that refuse it. One that the stored manifest breaks too refuses only an edit that makes that worse. */
+export function denialsOf(rules: Rules, kind: Kind, manifest: Manifest, stored?: Manifest): ViolationView[] {
+  const breachesOf = judge(kind, manifest);
+  const storedBreachesOf = stored?.kind === manifest.kind ? judge(kind, stored) : () => [];
+  return rules.guardrails.flatMap((guardrail) => {
+    const breaches = guardrail.mode === 'deny' ? breachesOf(guardrail) : [];
+    const tolerated = breaches.length > 0 ? storedBreachesOf(guardrail) : [];
+    const breach = breaches.find((after) => tolerated.every((before) => isWorse(guardrail, before, after)));
+    if (!breach) return [];
+    const notes = tolerated.length > 0 ? ['the stored manifest breaks it too, but this edit makes that worse'] : [];
+    return [violation(guardrail, breach, notes)];
+  });
+}
+
+/** The variants are worked out once for all guardrails, and only if one asks. */
+function judge(kind: Kind, manifest: Manifest): (guardrail: Guardrail) => Breach[] {
+  let variants: Variant[] | undefined;
+  return (guardrail) => {
+    variants ??= variantsOf(kind, manifest);
+    const breaches = variants.flatMap((variant) => breachIn(variant, guardrail) ?? []);
+    // What needs the spec is judged once that has been read from the cloud.
+    return lacksSpec(manifest) ? breaches.filter(({ fault }) => !fault) : breaches;
+  };
+}
+
+function breachIn(variant: Variant, guardrail: Guardrail): Breach | undefined {
+  const applies = evaluateCondition(guardrail.when ?? 'true', variant.scope);
+  if (applies.fault !== undefined) return { ...variant, fault: { field: 'when', reason: applies.fault } };
+  if (!applies.value) return undefined;
+  const holds = evaluateCondition(guardrail.require, variant.scope);
+  if (holds.fault !== undefined) return { ...variant, fault: { field: 'require', reason: holds.fault } };
+  return holds.value ? undefined : variant;
+}
+
+function isWorse(guardrail: Guardrail, before: Breach, after: Breach): boolean {
+  if (after.fault?.field === 'when' && before.fault?.field !== 'when') return true;
+  return makesWorse({ before: before.scope, after: after.scope }, guardrail.require);
+}
+
+function violation(guardrail: Guardrail, { at, fault }: Breach, more: string[] = []): ViolationView {
+  const text = guardrail.message?.trim() ?? `requires ${guardrail.require.trim().replace(/\s*\n\s*/g, ' ')}`;
+  const notes = [
+    ...(at ? [`under the schedule rule at "${at}"`] : []),
+    ...(fault ? [`its "${fault.field}" could not be evaluated: ${fault.reason}`] : []),
+    ...more,
+  ];
+  const message = notes.length > 0 ? `${text} (${notes.join('; ')})` : text;
+  return { guardrail: guardrail.name, mode: guardrail.mode, message };
+}
