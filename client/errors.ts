@@ -1,3 +1,4 @@
+import type { ApprovalView } from '../model/contract/approvals.ts';
 import type { FieldErrorView, ProblemCode, ProblemView } from '../model/contract/views.ts';
 
 /** The API answered with an error. */
@@ -19,6 +20,19 @@ export class ApiError extends Error {
 
   get errors(): FieldErrorView[] {
     return this.problem?.errors ?? [];
+  }
+}
+
+/** The request waits for a second person, and has changed nothing yet. It is thrown so that nobody takes it for done. */
+export class ApprovalPending extends Error {
+  override readonly name = 'ApprovalPending';
+  readonly approval: ApprovalView;
+
+  constructor(approval: ApprovalView) {
+    super(
+      `This needs a second person, and nothing has changed yet. An approver can run "drover approve ${approval.id}".`,
+    );
+    this.approval = approval;
   }
 }
 

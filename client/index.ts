@@ -1,11 +1,13 @@
+import type { ApprovalView } from '../model/contract/approvals.ts';
 import type { HistoryEntryView } from '../model/contract/history.ts';
 import type { OperationView, Page, ResourceView } from '../model/contract/views.ts';
 import type { Query, Reply } from './routes.ts';
 import { type Call, type ClientOptions, Transport } from './transport.ts';
 
+export type * from '../model/contract/approvals.ts';
 export type * from '../model/contract/history.ts';
 export type * from '../model/contract/views.ts';
-export { ApiError, ConnectionError, isProblem, RequestError } from './errors.ts';
+export { ApiError, ApprovalPending, ConnectionError, isProblem, RequestError } from './errors.ts';
 export type { Query, Reply } from './routes.ts';
 export {
   type ClientOptions,
@@ -203,8 +205,8 @@ export class DroverClient {
     );
   }
 
-  getGeneration(name: string, generation: number): Promise<Reply<'getGeneration'>> {
-    return this.#transport.send('getGeneration', { path: { name, id: String(generation) } });
+  getGeneration(name: string, generation: number, query: Query<'getGeneration'> = {}): Promise<Reply<'getGeneration'>> {
+    return this.#transport.send('getGeneration', { path: { name, id: String(generation) }, query });
   }
 
   listWorkspaces(): Promise<Reply<'listWorkspaces'>> {
@@ -213,6 +215,27 @@ export class DroverClient {
 
   putWorkspace(name: string, body: { revision: number; reset?: boolean }): Promise<Reply<'putWorkspace'>> {
     return this.#transport.send('putWorkspace', { path: { name }, body });
+  }
+
+  listApprovals(query: Query<'listApprovals'> = {}): Promise<Reply<'listApprovals'>> {
+    return this.#transport.send('listApprovals', { query });
+  }
+
+  /** Every approval that matches, page after page. */
+  approvals(query: Omit<Query<'listApprovals'>, 'next'> = {}): AsyncGenerator<ApprovalView> {
+    return itemsOf((next) => this.listApprovals({ ...query, next }));
+  }
+
+  getApproval(id: string): Promise<Reply<'getApproval'>> {
+    return this.#transport.send('getApproval', { path: { id } });
+  }
+
+  approve(id: string, query: Query<'approve'> = {}): Promise<Reply<'approve'>> {
+    return this.#transport.send('approve', { path: { id }, query });
+  }
+
+  reject(id: string, query: Query<'reject'> = {}): Promise<Reply<'reject'>> {
+    return this.#transport.send('reject', { path: { id }, query });
   }
 
   listSecrets(): Promise<Reply<'listSecrets'>> {

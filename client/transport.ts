@@ -1,6 +1,7 @@
+import type { ApprovalView } from '../model/contract/approvals.ts';
 import type { RouteName } from '../model/contract/routes.ts';
 import type { ProblemView } from '../model/contract/views.ts';
-import { ApiError, ConnectionError, RequestError } from './errors.ts';
+import { ApiError, ApprovalPending, ConnectionError, RequestError } from './errors.ts';
 import { Pacer } from './pacer.ts';
 import { ADDRESSES, type Reply } from './routes.ts';
 
@@ -49,7 +50,7 @@ const LONGEST_BACKOFF_MILLISECONDS = 8000;
 const LONGEST_PAUSE_MILLISECONDS = 20_000;
 /** A throttle is waited out for about two and a half minutes. */
 const ATTEMPTS = { throttled: 30, other: 4 };
-const REPEATABLE_POSTS: RouteName[] = ['plan', 'planDelete', 'reconcile'];
+const REPEATABLE_POSTS: RouteName[] = ['plan', 'planDelete', 'reconcile', 'approve', 'reject'];
 /** The control plane knows a repeat of these by its `Idempotency-Key`, and answers it without acting again. */
 const KEYED_ROUTES: RouteName[] = [
   'putResource',
@@ -123,10 +124,12 @@ async function exchange(options: ClientOptions, route: RouteName, call: Call): P
   try {
     const reply = await (options.fetch ?? fetch)(url, { method, headers, body, signal, redirect: 'error' });
     const parsed = parseObject(await reply.text());
+    if (parsed && reply.status === 202 && 'approval' in parsed)
+      throw new ApprovalPending(parsed.approval as ApprovalView);
     if (parsed && reply.status < 300) return { body: parsed };
     return { error: errorOf(reply.status, parsed), retryAfter: Number(reply.headers.get('retry-after')) * 1000 };
   } catch (cause) {
-    if (cause instanceof RequestError) throw cause;
+    if (cause instanceof RequestError || cause instanceof ApprovalPending) throw cause;
     const message = `No answer from ${options.endpoint || 'the API'} (${rootCause(cause)}).`;
     return { error: new ConnectionError(message, { cause }) };
   }

@@ -7,6 +7,7 @@ import { Refusal } from '../engine/requests/refusal.ts';
 import { deleteSecret, listSecrets, putSecret } from '../engine/requests/secrets.ts';
 import { describeTrust } from '../engine/requests/trust.ts';
 import type { HoldScope } from '../store/holds.ts';
+import { accessOf } from './access.ts';
 import type { Actions, ApiRequest, Reply } from './action.ts';
 import { parseJson, refuseIfLarger } from './input.ts';
 
@@ -32,7 +33,10 @@ async function lift({ services, caller }: Request, scope: HoldScope): Promise<Re
 export const FLEET_ACTIONS = {
   health: async () => ({ status: 200, body: { status: 'ok' } }),
 
-  listSecrets: async ({ services }) => ({ status: 200, body: { items: await listSecrets(services) } }),
+  listSecrets: async (request) => ({
+    status: 200,
+    body: { items: await listSecrets(request.services, accessOf(request)) },
+  }),
   async putSecret({ services, path, caller, body }) {
     const { value } = parseJson(ROUTES.putSecret.body, body);
     refuseIfLarger('The value', value, LIMITS.secretBytes);
@@ -43,7 +47,11 @@ export const FLEET_ACTIONS = {
     return { status: 200, body: { deleted: path.name } };
   },
 
-  listHolds: async ({ services }) => ({ status: 200, body: { items: await listHolds(services) } }),
+  async listHolds(request) {
+    const access = accessOf(request);
+    const isVisible = ({ scope, name = '' }: HoldScope): boolean => scope === 'all' || access.has(`${scope}s`, name);
+    return { status: 200, body: { items: (await listHolds(request.services)).filter(isVisible) } };
+  },
   holdAll: (request) => place(request, { scope: 'all' }),
   holdAccount: async (request) => place(request, { scope: 'account', name: accountOf(request).name }),
   holdResource: (request) => place(request, { scope: 'resource', name: request.path.name }),
@@ -51,13 +59,16 @@ export const FLEET_ACTIONS = {
   releaseAccount: (request) => lift(request, { scope: 'account', name: request.path.name }),
   releaseResource: (request) => lift(request, { scope: 'resource', name: request.path.name }),
 
-  async listAccounts({ services }) {
-    const items = services.accounts.map(({ name, cloud, read_only, federation }) => ({
-      name,
-      cloud,
-      read_only,
-      keyless: federation && (true as const),
-    }));
+  async listAccounts(request) {
+    const access = accessOf(request);
+    const items = request.services.accounts
+      .filter(({ name }) => access.has('accounts', name))
+      .map(({ name, cloud, read_only, federation }) => ({
+        name,
+        cloud,
+        read_only,
+        keyless: federation && (true as const),
+      }));
     return { status: 200, body: { items } };
   },
   async getTrust({ services, path }) {
@@ -68,10 +79,13 @@ export const FLEET_ACTIONS = {
   },
   diagnose: async (request) => ({
     status: 200,
-    body: await diagnose(request.services, accountOf(request), request.query.region),
+    body: await diagnose(request.services, accessOf(request), accountOf(request), request.query.region),
   }),
   async discover(request) {
     const { services, query } = request;
-    return { status: 200, body: await discover(services, accountOf(request), query.region, query.parent) };
+    return {
+      status: 200,
+      body: await discover(services, accessOf(request), accountOf(request), query.region, query.parent),
+    };
   },
 } satisfies Partial<Actions>;

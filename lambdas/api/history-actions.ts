@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import type { HistoryEntryView } from '../../model/contract/history.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
 import { secondsOf } from '../../model/manifest/duration.ts';
+import type { Access } from '../engine/admission/access.ts';
 import { raiseRevision } from '../engine/admission/workspaces.ts';
 import { readGeneration } from '../engine/requests/history.ts';
 import { noSuchResource, Refusal } from '../engine/requests/refusal.ts';
@@ -9,6 +11,7 @@ import { listFleetHistory, listHistory } from '../store/history.ts';
 import { listOperations } from '../store/operations.ts';
 import type { Window } from '../store/timeline.ts';
 import { listWorkspaces } from '../store/workspaces.ts';
+import { accessOf } from './access.ts';
 import type { Actions, ApiRequest } from './action.ts';
 import { parseJson } from './input.ts';
 
@@ -28,8 +31,20 @@ function windowOf({
   );
 }
 
+/** An entry that is about none of these is about a hold on everything. */
+function isVisible(access: Access, { resource, secret, account, workspace }: HistoryEntryView): boolean {
+  if (resource !== undefined) return access.has('resources', resource);
+  if (secret !== undefined) return access.has('secrets', secret);
+  if (account !== undefined) return access.has('accounts', account);
+  return workspace === undefined || access.has('workspaces', workspace);
+}
+
 export const HISTORY_ACTIONS = {
-  listHistory: async (request) => ({ status: 200, body: await listFleetHistory(request.services, windowOf(request)) }),
+  async listHistory(request) {
+    const access = accessOf(request);
+    const { items, next } = await listFleetHistory(request.services, windowOf(request));
+    return { status: 200, body: { items: items.filter((entry) => isVisible(access, entry)), next } };
+  },
 
   async listResourceHistory(request) {
     const { services, path } = request;
@@ -40,12 +55,16 @@ export const HISTORY_ACTIONS = {
     return { status: 200, body: page };
   },
 
-  async getGeneration({ services, path }) {
+  async getGeneration({ services, path, query }) {
     if (!/^\d{1,9}$/.test(path.id)) throw new Refusal('not-found', 'A generation is a whole number.');
-    return { status: 200, body: await readGeneration(services, path.name, Number(path.id)) };
+    return { status: 200, body: await readGeneration(services, path.name, Number(path.id), query.uid) };
   },
 
-  listWorkspaces: async ({ services }) => ({ status: 200, body: { items: await listWorkspaces(services) } }),
+  async listWorkspaces(request) {
+    const access = accessOf(request);
+    const items = (await listWorkspaces(request.services)).filter(({ name }) => access.has('workspaces', name));
+    return { status: 200, body: { items } };
+  },
 
   async putWorkspace({ services, path, caller, body }) {
     const { revision, reset } = parseJson(ROUTES.putWorkspace.body, body);

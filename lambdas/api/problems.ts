@@ -5,6 +5,8 @@ import type { Services } from '../engine/services.ts';
 
 const TITLES: Record<ProblemCode, string> = {
   'bad-request': 'The request cannot be read',
+  forbidden: 'The rules do not allow this caller that',
+  denied: 'A guardrail denies the manifest',
   'not-found': 'Not found',
   conflict: 'The resource is not in a state for this',
   'needs-replace': 'The change needs a replacement',
@@ -43,7 +45,7 @@ function refusalFor({ log }: Services, error: unknown, requestId: string): Refus
 }
 
 export function problemOf(services: Services, error: unknown, requestId: string): ProblemView {
-  const { code, message, errors } = refusalFor(services, error, requestId);
+  const { code, message, errors, renamedTo } = refusalFor(services, error, requestId);
   return {
     type: `urn:drover:problem:${code}`,
     title: TITLES[code],
@@ -51,5 +53,6 @@ export function problemOf(services: Services, error: unknown, requestId: string)
     detail: message,
     code,
     errors,
+    renamed_to: renamedTo,
   };
 }

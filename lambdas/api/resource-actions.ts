@@ -1,3 +1,4 @@
+import { etagOf } from '../../model/contract/etag.ts';
 import type { OperationView } from '../../model/contract/views.ts';
 import { DURATION_RULE, secondsOf } from '../../model/manifest/duration.ts';
 import { RESOURCE_NAME } from '../../model/spec/fields.ts';
@@ -15,11 +16,12 @@ import type { Submission } from '../engine/requests/proposal.ts';
 import { noSuchResource, Refusal, refuseFields, settingError } from '../engine/requests/refusal.ts';
 import { previewRemoval, remove } from '../engine/requests/removal.ts';
 import { retry } from '../engine/requests/retry.ts';
-import { type Accepted, etagOf } from '../engine/requests/transaction.ts';
+import type { Accepted } from '../engine/requests/transaction.ts';
 import type { Services } from '../engine/services.ts';
 import { listOperations, readOperation } from '../store/operations.ts';
 import { isRemoved } from '../store/records/resource.ts';
 import { readLiving } from '../store/resources.ts';
+import { accessOf } from './access.ts';
 import type { Actions, ApiRequest, Reply } from './action.ts';
 import { checkManifest, parseManifest } from './input.ts';
 import { readOne, readPage, viewOfAccepted } from './resource-views.ts';
@@ -59,7 +61,7 @@ type Origin = Partial<
   Pick<ApiRequest<'putResource'>['query'], 'workspace' | 'revision' | 'take_over' | 'message' | 'fail_on_hold'>
 >;
 
-function callerOf({ caller, query }: { caller: Caller; query: Origin }): Caller {
+export function callerOf({ caller, query }: { caller: Caller; query: Origin }): Caller {
   const { workspace, revision, take_over, message, fail_on_hold } = query;
   if (workspace === undefined && (revision !== undefined || take_over))
     throw new Refusal('bad-request', `${take_over ? 'take_over' : 'revision'} needs a workspace.`);
@@ -93,7 +95,10 @@ async function override(
 }
 
 export const RESOURCE_ACTIONS = {
-  listResources: async ({ services, query }) => ({ status: 200, body: await readPage(services, query) }),
+  listResources: async ({ services, caller, query }) => ({
+    status: 200,
+    body: await readPage(services, accessOf({ services, caller }), query),
+  }),
 
   async getResource({ services, path }) {
     const body = await readOne(services, path.name);

@@ -2,7 +2,9 @@ import { loadKind } from '../../clouds/registry.ts';
 import type { DriftView, HoldView, Page, Phase, ResourceView } from '../../model/contract/views.ts';
 import { withValues } from '../../model/manifest/schedule.ts';
 import { shapeOf } from '../../model/spec/shape.ts';
+import type { Access } from '../engine/admission/access.ts';
 import { allHolds, describeHolds, holdsOn } from '../engine/admission/holds.ts';
+import { violationsOf } from '../engine/admission/manifests.ts';
 import { desiredStateOf } from '../engine/decision/desired-state.ts';
 import { staleSecretsOf } from '../engine/decision/stale-secrets.ts';
 import { transitionsOf } from '../engine/decision/transitions.ts';
@@ -86,6 +88,7 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
   const hold = describeHolds(holds);
   const drift = resource.drift.map((entry) => ({ ...entry, reason: withHold(entry.reason, hold) }));
   const retryAt = lock ? undefined : retryAtOf(resource);
+  const violations = await violationsOf(services, kind, manifest);
   return {
     ...manifest,
     uid,
@@ -112,6 +115,7 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
       transitions: transitionsOf(services, resource),
       holds,
       stale_secrets: staleSecretsOf(shape, resource, around.secretVersions),
+      violations: violations.length > 0 ? violations : undefined,
     },
   };
 }
@@ -131,14 +135,19 @@ export async function viewOfAccepted(services: Services, resource: Resource): Pr
   return viewOf(services, { resource, heartbeat: checked?.heartbeat }, around);
 }
 
-export async function readPage(services: Services, { limit, next, ...filter }: Listing): Promise<Page<ResourceView>> {
+export async function readPage(
+  services: Services,
+  access: Access,
+  { limit, next, ...filter }: Listing,
+): Promise<Page<ResourceView>> {
   const wanted = Object.entries(filter).filter(([, value]) => value !== undefined);
   const fits = (summary: Pick<Summary, keyof typeof filter>): boolean =>
     summary.phase !== undefined && wanted.every(([key, value]) => summary[key as keyof typeof filter] === value);
+  const isFiltered = wanted.length > 0 || !access.isUnlimited;
   const names: string[] = [];
   let more = false;
-  for await (const summary of summaries(services, { after: next, limit: wanted.length > 0 ? undefined : limit + 1 })) {
-    if (!fits(summary)) continue;
+  for await (const summary of summaries(services, { after: next, limit: isFiltered ? undefined : limit + 1 })) {
+    if (!fits(summary) || !access.has('resources', summary.name)) continue;
     more = names.length === limit;
     if (more) break;
     names.push(summary.name);

@@ -1,11 +1,15 @@
 import type { APIGatewayProxyEvent, APIGatewayProxyResult } from 'aws-lambda';
 import * as z from 'zod';
+import { APPROVABLE } from '../../model/contract/approvals.ts';
 import { ROUTES, type Route, type RouteName } from '../../model/contract/routes.ts';
 import { digest } from '../../model/spec/digest.ts';
 import { RESOURCE_NAME, RESOURCE_NAME_RULE, SECRET_NAME, SECRET_NAME_RULE } from '../../model/spec/fields.ts';
+import { ApprovalNeeded } from '../engine/admission/second-person.ts';
 import { Refusal, refuseFields, settingError } from '../engine/requests/refusal.ts';
 import type { Services } from '../engine/services.ts';
+import { refuseIfForbidden } from './access.ts';
 import type { Actions, ApiRequest } from './action.ts';
+import { APPROVAL_ACTIONS, keepForApproval } from './approval-actions.ts';
 import { FLEET_ACTIONS } from './fleet-actions.ts';
 import { HISTORY_ACTIONS } from './history-actions.ts';
 import { parseQuery } from './input.ts';
@@ -14,15 +18,12 @@ import { RESOURCE_ACTIONS } from './resource-actions.ts';
 
 type AnyAction = (request: ApiRequest) => Promise<{ status: number; body: unknown; etag?: string }>;
 
-const ACTIONS: Actions = { ...RESOURCE_ACTIONS, ...FLEET_ACTIONS, ...HISTORY_ACTIONS };
+const ACTIONS: Actions = { ...RESOURCE_ACTIONS, ...FLEET_ACTIONS, ...HISTORY_ACTIONS, ...APPROVAL_ACTIONS };
 const NO_QUERY = z.strictObject({});
 
 /** By API Gateway's template for the path, which a custom domain's base path does not alter. */
-const BY_TEMPLATE = new Map<string, { route: Route; action: AnyAction }>(
-  Object.entries(ROUTES).map(([name, route]) => [
-    `${route.method} ${route.path}`,
-    { route, action: ACTIONS[name as RouteName] as AnyAction },
-  ]),
+const BY_TEMPLATE = new Map<string, { name: RouteName; route: Route }>(
+  Object.entries(ROUTES).map(([name, route]) => [`${route.method} ${route.path}`, { name: name as RouteName, route }]),
 );
 
 /** What cannot be a name or an id never reaches a key of the table. */
@@ -37,7 +38,7 @@ function pathOf(route: Route, { pathParameters }: APIGatewayProxyEvent): ApiRequ
       : new Refusal('not-found', `Nothing has that name: ${rule}.`);
   }
   if (route.path.includes('{id}') && !/^[a-z0-9-]{1,64}$/.test(id))
-    throw new Refusal('not-found', `${name} has no such operation or generation.`);
+    throw new Refusal('not-found', 'Nothing has that id.');
   return { name, id, cloud };
 }
 
@@ -51,15 +52,16 @@ function requestKeyOf(event: APIGatewayProxyEvent): string | undefined {
   return digest([key, requestContext.identity.userArn, request]);
 }
 
-function dispatch(services: Services, event: APIGatewayProxyEvent): ReturnType<AnyAction> {
+async function dispatch(services: Services, event: APIGatewayProxyEvent): ReturnType<AnyAction> {
   const { httpMethod, resource, headers, queryStringParameters, isBase64Encoded, requestContext } = event;
   const match = BY_TEMPLATE.get(`${httpMethod} ${resource}`);
   if (!match) throw new Refusal('not-found', 'There is no such route.');
-  const { route, action } = match;
-  return action({
+  const { name, route } = match;
+  const request: ApiRequest = {
     services,
     caller: {
       name: requestContext.identity.userArn ?? 'unknown',
+      onlyReads: route.reader,
       ifMatch: headers['if-match'],
       ifNoneMatch: headers['if-none-match'],
       requestKey: requestKeyOf(event),
@@ -67,7 +69,15 @@ function dispatch(services: Services, event: APIGatewayProxyEvent): ReturnType<A
     path: pathOf(route, event),
     query: parseQuery(route.query ?? NO_QUERY, queryStringParameters ?? {}),
     body: Buffer.from(event.body ?? '', isBase64Encoded ? 'base64' : 'utf8').toString(),
-  });
+  };
+  await refuseIfForbidden(name, request);
+  try {
+    return await (ACTIONS[name] as AnyAction)(request);
+  } catch (error) {
+    const approvable = APPROVABLE.find((each) => each === name);
+    if (!approvable || !(error instanceof ApprovalNeeded)) throw error;
+    return { status: 202, body: { approval: await keepForApproval(approvable, request, error) } };
+  }
 }
 
 /** Header names must be in lower case. */

@@ -2,6 +2,7 @@ import type { Account } from '../../model/accounts.ts';
 import type { OperationType, Turn } from '../../model/contract/deployment.ts';
 import type { DroverEvent } from '../../model/contract/events.ts';
 import type { Identity } from '../../model/federation.ts';
+import type { Rules } from '../../model/rules/schema.ts';
 import type { Store } from '../store/table.ts';
 
 export interface Executions {
@@ -36,6 +37,8 @@ export type Fields = Record<string, unknown>;
 /** Everything outside the engine: AWS, the configured accounts, the clock and randomness. */
 export interface Services extends Store {
   accounts: Account[];
+  /** Only requests are judged by them, so only the API has them. */
+  rules?: Rules;
   /** How many times faster than real time every duration passes. */
   speed: number;
   now(): number;

@@ -21,6 +21,8 @@ export interface Environment {
   DROVER_ACCOUNTS: string;
   /** The path of a JSON file with more of them, where they do not all fit the environment. */
   DROVER_ACCOUNTS_FILE?: string;
+  /** The path of a JSON file with the rules, if there are any. Only `api` has it. */
+  DROVER_RULES_FILE?: string;
   /** Manifest secrets are stored under this prefix, and credentials never are. */
   DROVER_SECRET_PREFIX: string;
   /** A state machine's ARN is this followed by the operation's type. */
@@ -67,6 +69,9 @@ export const EVENT_TYPES = [
   'Resource Expired',
   'Check Failing',
   'Check Recovered',
+  'Approval Requested',
+  'Approval Approved',
+  'Approval Rejected',
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { approvalView } from './approvals.ts';
 import { EVENT_TYPES } from './deployment.ts';
 import { askerView, driftView, operationView } from './views.ts';
 
@@ -16,6 +17,7 @@ export const eventDetail = z.object({
   paths: z.array(driftView.shape.path).optional().describe('The fields that drifted, or were mended.'),
   expires_at: z.string().optional(),
   asked_by: askerView.optional(),
+  approval: approvalView.pick({ id: true, requested_by: true, approved_by: true, rejected_by: true }).optional(),
 });
 
 export const droverEvent = z.object({ type: z.enum(EVENT_TYPES), detail: eventDetail });

@@ -18,6 +18,9 @@ export const HISTORY_EVENTS = [
   'secret-set',
   'secret-delete',
   'revision-reset',
+  'approval-request',
+  'approve',
+  'reject',
 ] as const;
 
 export const editView = z.object({
@@ -40,9 +43,11 @@ export const historyEntryView = authorView.extend({
   more_edits: z.int().optional().describe('How many are not listed.'),
   asked_by: askerView.optional(),
   operation: z.string().optional(),
+  approval: z.string().optional(),
 });
 
 export const generationView = z.object({
+  uid: z.string(),
   generation: z.int(),
   replaced_at: time.nullable().describe('Null for the present generation.'),
   manifest: z.record(z.string(), z.unknown()).describe('Under the names that the resource and its parents have now.'),

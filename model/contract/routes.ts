@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { region } from '../accounts.ts';
 import { RESOURCE_NAME, RESOURCE_NAME_RULE } from '../spec/fields.ts';
+import { APPROVAL_STATUSES, approvalView, pendingView } from './approvals.ts';
 import { generationView, historyEntryView } from './history.ts';
 import { LIMITS } from './limits.ts';
 import * as views from './views.ts';
@@ -62,6 +63,7 @@ const applied = { 200: views.appliedView, 202: views.appliedView };
 
 const RESOURCE = '/v1/resources/{name}';
 const WORKSPACE = '/v1/workspaces/{name}';
+const APPROVAL = '/v1/approvals/{id}';
 const ACCOUNT = '/v1/accounts/{cloud}/{name}';
 
 /** The whole HTTP API. API Gateway, the router, the callers' policies and the OpenAPI document are made from it. */
@@ -218,6 +220,7 @@ export const ROUTES = {
     path: `${RESOURCE}/generations/{id}`,
     summary: 'Reads the manifest of one generation, by its number.',
     reader: true,
+    query: z.strictObject({ uid: z.string().max(64).optional().describe('For an earlier resource of this name.') }),
     replies: { 200: generationView },
   },
   listHistory: {
@@ -241,6 +244,35 @@ export const ROUTES = {
     summary: "Raises a workspace's revision. A lower one is 409, unless `reset` is true.",
     body: z.strictObject({ revision: z.int().min(0).max(LIMITS.revision), reset: z.boolean().optional() }),
     replies: { 200: views.workspaceView },
+  },
+  listApprovals: {
+    method: 'GET',
+    path: '/v1/approvals',
+    summary: 'Lists the requests that wait for a second person, newest first.',
+    reader: true,
+    query: z.strictObject({ ...paging, status: z.enum([...APPROVAL_STATUSES, 'any']).default('pending') }),
+    replies: { 200: views.pageOf(approvalView) },
+  },
+  getApproval: {
+    method: 'GET',
+    path: APPROVAL,
+    summary: 'Reads one such request, with its plan.',
+    reader: true,
+    replies: { 200: approvalView },
+  },
+  approve: {
+    method: 'POST',
+    path: `${APPROVAL}/approve`,
+    summary: "Approves someone else's request, and carries it out once no other approval is missing.",
+    query: z.strictObject({ message }),
+    replies: { 200: pendingView.extend({ operation: views.operationView.optional() }) },
+  },
+  reject: {
+    method: 'POST',
+    path: `${APPROVAL}/reject`,
+    summary: 'Rejects a request, or withdraws your own.',
+    query: z.strictObject({ message }),
+    replies: { 200: pendingView },
   },
   listSecrets: {
     method: 'GET',

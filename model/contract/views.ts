@@ -47,6 +47,7 @@ export const authorView = z.object({
   workspace: z.string().optional(),
   revision: z.int().optional(),
   message: z.string().optional(),
+  approved_by: z.array(z.string()).optional(),
 });
 
 export const askerView = authorView
@@ -60,6 +61,19 @@ export const workspaceView = z.object({
   revision: z.int().describe('The highest that it has seen.'),
   caller: z.string().describe('Who brought that revision.'),
   at: time,
+});
+
+export const violationView = z.object({
+  guardrail: z.string(),
+  mode: z.enum(['deny', 'warn']),
+  message: z.string().describe("The guardrail's own, and why it could not be evaluated if that is so."),
+});
+
+export const demandView = z.object({
+  rules: z
+    .array(z.object({ name: z.string().optional(), when: z.string(), approvers: z.array(z.string()) }))
+    .describe('The approval rules that apply.'),
+  reasons: z.array(z.string()).describe('What it destroys that the stored manifest would not, or why else they apply.'),
 });
 
 export const driftView = z.object({
@@ -140,6 +154,7 @@ export const resourceView = z.object({
     transitions: z.array(transitionView).describe('What the schedule and the expiry bring next.'),
     holds: z.array(holdView),
     stale_secrets: z.array(staleSecretView).describe('Where the object has an older version of a secret.'),
+    violations: z.array(violationView).optional().describe('The guardrails that it breaks, where there are any.'),
   }),
 });
 
@@ -174,6 +189,7 @@ export const operationView = z.object({
   status: z.enum(['running', 'succeeded', 'failed', 'cancelled']),
   cancelled_by: z.string().optional().describe('Set as soon as a cancel is accepted.'),
   requested_by: z.string(),
+  approved_by: authorView.shape.approved_by,
   asked_by: askerView.optional(),
   generation: z.int(),
   started_at: time,
@@ -220,6 +236,11 @@ export const planView = z.object({
     .describe('The version of each secret that it was made with, for the `secret_versions` parameter of a PUT.'),
   adopts: z.string().optional().describe('The id of the object that applying would adopt.'),
   renames: z.string().optional().describe('The name of the resource that applying would rename to this one.'),
+  rename_unmet: z
+    .literal(true)
+    .optional()
+    .describe('Its `renamed_from` has never done its work, and cannot. A warning says why.'),
+  needs_approval: demandView.optional().describe('Applying it will wait for a second person.'),
   left_alone: z
     .literal(true)
     .optional()
@@ -228,19 +249,23 @@ export const planView = z.object({
   transitions: z.array(transitionView),
 });
 
-export const removalPlanView = planView.pick({ steps: true, destroys: true, warnings: true, etag: true }).extend({
-  dependants: z.array(z.string()).optional().describe('The resources that have to go, or let go of it, first.'),
-});
+export const removalPlanView = planView
+  .pick({ steps: true, destroys: true, warnings: true, etag: true, needs_approval: true })
+  .extend({
+    dependants: z.array(z.string()).optional().describe('The resources that have to go, or let go of it, first.'),
+  });
 
 export const fieldErrorView = z.object({
   path: z.string().describe('A field path, or a top-level setting such as `policy.drift`.'),
   pointer: z.string().describe('An RFC 6901 pointer into the manifest.'),
   message: z.string(),
+  guardrail: z.string().optional().describe('The guardrail that denies it.'),
   missing_secret: z.string().optional().describe('The secret to store, where that is what is wrong.'),
 });
 
 export const PROBLEM_STATUS = {
   'bad-request': 400,
+  forbidden: 403,
   'not-found': 404,
   conflict: 409,
   'needs-replace': 409,
@@ -253,6 +278,7 @@ export const PROBLEM_STATUS = {
   'too-large': 413,
   invalid: 422,
   refused: 422,
+  denied: 422,
   internal: 500,
   'cloud-error': 502,
   unavailable: 503,
@@ -267,6 +293,7 @@ export const problemView = z.object({
   detail: z.string(),
   code: z.enum(Object.keys(PROBLEM_STATUS) as ProblemCode[]),
   errors: z.array(fieldErrorView).optional(),
+  renamed_to: z.string().optional().describe('For a resource that is not found under the name that it had.'),
 });
 
 export const secretView = z.object({
@@ -331,6 +358,8 @@ export interface Page<Item> {
 
 export type Phase = (typeof PHASES)[number];
 export type Purpose = (typeof PURPOSES)[number];
+export type ViolationView = z.infer<typeof violationView>;
+export type DemandView = z.infer<typeof demandView>;
 export type AuthorView = z.infer<typeof authorView>;
 export type AskerView = z.infer<typeof askerView>;
 export type WorkspaceView = z.infer<typeof workspaceView>;

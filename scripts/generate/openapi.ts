@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { APPROVABLE, approvalView, pendingView } from '../../model/contract/approvals.ts';
+import * as history from '../../model/contract/history.ts';
 import { ROUTES, type Route, type RouteName } from '../../model/contract/routes.ts';
 import * as views from '../../model/contract/views.ts';
 import type { Kind } from '../../model/kind.ts';
@@ -38,7 +40,9 @@ class Components {
   readonly #registry = z.registry<{ id: string }>();
 
   constructor() {
-    for (const [name, view] of Object.entries(views).toSorted(([one], [other]) => (one < other ? -1 : 1))) {
+    for (const [name, view] of Object.entries({ ...views, ...history, approvalView, pendingView }).toSorted(
+      ([one], [other]) => (one < other ? -1 : 1),
+    )) {
       if (view instanceof z.ZodType) this.reference(view, name.replace(/View$/, ''));
     }
   }
@@ -82,7 +86,9 @@ function bodyOf(name: RouteName, { body }: Route, components: Components): Block
 
 function operationOf(name: RouteName, route: Route, components: Components): Block {
   const replies = Object.entries(route.replies).map(([status, reply]) => {
-    const schema = components.reference(reply, `${name}Reply`);
+    const done = components.reference(reply, `${name}Reply`);
+    const mayWait = status === '202' && APPROVABLE.some((each) => each === name);
+    const schema = mayWait ? { oneOf: [done, components.reference(pendingView, 'pending')] } : done;
     return [status, { description: STATUS_TEXT[status], content: { 'application/json': { schema } } }];
   });
   return {

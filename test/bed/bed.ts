@@ -13,13 +13,14 @@ import { fromItem, type Item } from '../../lambdas/store/table.ts';
 import { type Account, accountSchema } from '../../model/accounts.ts';
 import type { FunctionName, Turn } from '../../model/contract/deployment.ts';
 import type { DroverEvent } from '../../model/contract/events.ts';
+import { rulesSchema } from '../../model/rules/schema.ts';
 import type { Call } from '../../simulators/cloud.ts';
 import { SIMULATORS } from '../../simulators/registry.ts';
 import { type RunningSimulators, startSimulators } from '../../simulators/server.ts';
 import { type Fault, Simulation, type Snapshot } from '../../simulators/simulation.ts';
 import type { TaskFunction } from '../../statemachines/fragments.ts';
 import { Clock } from './clock.ts';
-import { gatewayTo } from './gateway.ts';
+import { CALLER, gatewayTo } from './gateway.ts';
 import { type Effect, Invocation, type Mishap, wasInjected } from './invocation.ts';
 import { type Execution, Machines } from './machines.ts';
 import { MemoryTable } from './memory-table.ts';
@@ -47,6 +48,8 @@ export interface BedOptions {
   sweepSeconds?: number;
   /** Calls reach the simulators without a socket, so that a seed replays exactly. */
   direct?: boolean;
+  /** As a rules file has them. */
+  rules?: object;
   /** Every account is keyless. */
   federated?: boolean;
   /** Each is a variation on the `default` account of its cloud. */
@@ -132,8 +135,9 @@ export class Bed {
     this.simulation.intercept = (call, { body }) => this.#faultFor(call, body);
     running.simulation = this.simulation;
     this.services = this.#servicesFor(this.#accountsOn(running, options));
-    this.fetch = gatewayTo((event) => this.invoke('api', (services) => answer(services, event)));
-    this.api = new DroverClient({ endpoint: 'http://bed', fetch: this.fetch, attempts: 1 });
+    if (options.rules) this.setRules(options.rules);
+    this.fetch = this.fetchAs(CALLER);
+    this.api = this.as(CALLER);
     const tick = async (): Promise<void> => {
       this.clock.after(sweepSeconds, tick);
       if (!this.down) await this.invoke('sweep', sweep).catch(() => undefined);
@@ -151,6 +155,19 @@ export class Bed {
   /** The actions of the writes that reached a cloud, refused ones included. */
   get writes(): string[] {
     return this.simulation.calls.filter(({ write }) => write).map(({ action }) => action);
+  }
+
+  /** As a deploy does. */
+  setRules(rules: object): void {
+    this.services.rules = rulesSchema.parse(rules);
+  }
+
+  fetchAs(caller: string): Fetch {
+    return gatewayTo((event) => this.invoke('api', (services) => answer(services, event)), caller);
+  }
+
+  as(caller: string): DroverClient {
+    return new DroverClient({ endpoint: 'http://bed', fetch: this.fetchAs(caller), attempts: 1 });
   }
 
   save(): Saved {

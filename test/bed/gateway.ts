@@ -1,5 +1,6 @@
 import type { APIGatewayProxyEvent, APIGatewayProxyResult } from 'aws-lambda';
 import type { Fetch } from '../../client/index.ts';
+import { APPROVABLE, pendingView } from '../../model/contract/approvals.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
 
 export const CALLER = 'arn:aws:iam::123456789012:user/operator';
@@ -10,7 +11,10 @@ const TEMPLATES = Object.values(ROUTES).map((route) => ({
 }));
 
 /** A `fetch` that reaches the API function as API Gateway would, and holds each reply to the contract. */
-export function gatewayTo(invoke: (event: APIGatewayProxyEvent) => Promise<APIGatewayProxyResult>): Fetch {
+export function gatewayTo(
+  invoke: (event: APIGatewayProxyEvent) => Promise<APIGatewayProxyResult>,
+  userArn = CALLER,
+): Fetch {
   return async (address, { method, headers, body }) => {
     const { pathname, searchParams } = new URL(address);
     const match = TEMPLATES.find(({ route, pattern }) => route.method === method && pattern.test(pathname));
@@ -22,10 +26,14 @@ export function gatewayTo(invoke: (event: APIGatewayProxyEvent) => Promise<APIGa
       headers,
       body: body ?? null,
       isBase64Encoded: false,
-      requestContext: { requestId: 'request', identity: { userArn: CALLER } },
+      requestContext: { requestId: 'request', identity: { userArn } },
     };
     const result = await invoke(event as unknown as APIGatewayProxyEvent);
-    if (result.statusCode < 300) Object(match?.route.replies)[result.statusCode].parse(JSON.parse(result.body));
+    const reply = JSON.parse(result.body);
+    const isPending =
+      result.statusCode === 202 && reply.approval && APPROVABLE.some((name) => ROUTES[name] === match?.route);
+    if (result.statusCode < 300)
+      (isPending ? pendingView : Object(match?.route.replies)[result.statusCode]).parse(reply);
     return new Response(result.body, { status: result.statusCode, headers: result.headers as Record<string, string> });
   };
 }

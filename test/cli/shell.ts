@@ -5,10 +5,8 @@ import { PassThrough, Writable } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import type { Host } from '../../cli/host.ts';
 import { run } from '../../cli/program.ts';
-import { answer } from '../../lambdas/api/router.ts';
 import type { Fault } from '../../simulators/simulation.ts';
 import { Bed, type BedOptions } from '../bed/bed.ts';
-import { gatewayTo } from '../bed/gateway.ts';
 
 export const example = (path: string) => readFileSync(join('examples', path), 'utf8');
 
@@ -110,11 +108,7 @@ export async function openShell(options?: BedOptions) {
     bed.simulation.faults.push({ action, fault, times, seconds: 0 });
 
   /** A `fetch` for somebody other than the usual caller. */
-  const asCaller = (userArn: string) =>
-    gatewayTo((event) => {
-      event.requestContext.identity.userArn = userArn;
-      return bed.invoke('api', (services) => answer(services, event));
-    });
+  const asCaller = (userArn: string) => bed.fetchAs(userArn);
 
   return { bed, folder, file, drover, given, inCloud, meddle, fail, asCaller };
 }

@@ -94,6 +94,18 @@ describe('the history', () => {
     await expect(entries(bed, 'nobody')).rejects.toMatchObject({ status: 404 });
   });
 
+  it("gives an earlier resource's generations by its uid, once its name is in use again", async () => {
+    const { bed } = await running();
+    await bed.apply({ ...LAKE, ttl: '9d' });
+    const { uid } = await bed.api.getResource(NAME);
+    await bed.finished(bed.api.deleteResource(NAME));
+    await bed.apply({ ...LAKE, ttl: '1d' });
+    await expect(bed.api.getGeneration(NAME, 2)).rejects.toThrow(`add --uid ${uid}`);
+    expect(await bed.api.getGeneration(NAME, 2, { uid })).toMatchObject({ uid, manifest: { ttl: '9d' } });
+    await bed.apply({ ...(await lake({ cluster_name: 'other' })), name: 'other' });
+    await expect(bed.api.getGeneration('other', 1, { uid })).rejects.toMatchObject({ status: 404 });
+  });
+
   it('bounds an entry, with the settings first', async () => {
     const { bed } = await running();
     const scripts = Array.from({ length: 10 }, (_, index) => ({

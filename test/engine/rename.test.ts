@@ -82,6 +82,15 @@ describe('renamed_from', () => {
     expect(await names(bed)).toEqual([NAME, 'lake']);
   });
 
+  it('does its work again once a revert has built the old resource anew', async () => {
+    const { bed } = await running();
+    await bed.apply(renamed(LAKE));
+    await bed.apply(LAKE);
+    await bed.finished(bed.api.deleteResource('lake'));
+    await bed.apply(renamed(LAKE));
+    expect([await names(bed), bed.writes]).toEqual([['lake'], ['RunCluster', 'DeleteCluster']]);
+  });
+
   it('warns where there is nothing to rename, or both names exist', async () => {
     const { bed } = await running();
     const typo = await bed.api.plan('lake', { ...LAKE, name: 'lake', renamed_from: 'analytcs' });
@@ -151,6 +160,15 @@ describe('a rename meets', () => {
     await bed.settle();
     expect(await bed.api.getOperation('lake', operation.id)).toMatchObject({ status: 'succeeded' });
     expect(bed.writes).toEqual(['IncreaseNodes']);
+  });
+
+  it('a hold, with an edit that may not wait: nothing is renamed', async () => {
+    const { bed } = await running();
+    await bed.api.holdResource(NAME, 'migration');
+    const grown = renamed(await lake({ [TASK_NODES]: 3 }));
+    expect((await bed.api.plan('lake', grown)).warnings).toEqual([expect.stringContaining('migration')]);
+    await expect(bed.api.putResource('lake', grown, { failOnHold: true })).rejects.toMatchObject({ code: 'held' });
+    expect(await names(bed)).toEqual([NAME]);
   });
 
   it('a failure: it can still be retried', async () => {

@@ -155,6 +155,15 @@ describe('only_changed', () => {
     expect(object().nodes.task).toBe(3);
   });
 
+  it('takes back a prune that failed, once the file is there again', async () => {
+    const { bed, status } = await running();
+    await bed.apply(LAKE, ONLY);
+    reject(bed, 'DeleteCluster');
+    expect(await bed.finished(bed.api.deleteResource(NAME, PROD))).toMatchObject({ status: 'failed' });
+    await bed.apply(LAKE, ONLY);
+    expect(await status()).toMatchObject({ phase: 'ready' });
+  });
+
   it("does not answer with somebody else's operation", async () => {
     const { bed } = await running();
     await bed.api.sleep(NAME);

@@ -24,10 +24,12 @@ export async function allHolds(services: Services): Promise<HoldView[]> {
 }
 
 /** A hold on an earlier resource of the same name does not count. */
-export function holdsOn({ name, manifest, createdAt }: Resource, holds: HoldView[]): HoldView[] {
-  const names = { all: undefined, account: manifest.account, resource: name };
+export function holdsOn({ name, renamedFrom, manifest, createdAt }: Resource, holds: HoldView[]): HoldView[] {
+  const names = { all: [undefined], account: [manifest.account], resource: [name, renamedFrom?.name ?? name] };
   return holds.filter(
-    (hold) => hold.name === names[hold.scope] && (hold.scope !== 'resource' || Date.parse(hold.since) >= createdAt),
+    (hold) =>
+      names[hold.scope].some((each) => each === hold.name) &&
+      (hold.scope !== 'resource' || Date.parse(hold.since) >= createdAt),
   );
 }
 

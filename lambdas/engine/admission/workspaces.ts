@@ -5,6 +5,7 @@ import { readWorkspace, writeWorkspace } from '../../store/workspaces.ts';
 import type { Caller } from '../caller.ts';
 import { Refusal } from '../requests/refusal.ts';
 import { iso, type Services } from '../services.ts';
+import { Access } from './access.ts';
 
 function refuseIfOlder(revision: number, seen: WorkspaceView | undefined): void {
   if (!seen || revision >= seen.revision) return;
@@ -22,14 +23,20 @@ export async function refuseIfStale(services: Services, { workspace, revision }:
 
 /** An apply takes a resource that has no workspace, and a prune does not. A request that names none may do anything. */
 export function refuseIfForeign(
-  { workspace, takesOver }: Caller,
+  services: Services,
+  caller: Caller,
   resource: Resource | undefined,
   prunes = false,
 ): void {
+  const { workspace, takesOver } = caller;
   const owner = resource?.workspace?.name;
   if (!resource || workspace === undefined || owner === workspace) return;
   if (prunes) throw new Refusal('other-workspace', `${resource.name} does not belong to the workspace ${workspace}.`);
-  if (owner === undefined || takesOver) return;
+  if (owner === undefined) return;
+  if (takesOver) {
+    new Access(services, caller).require('workspaces', owner);
+    return;
+  }
   throw new Refusal(
     'other-workspace',
     `${resource.name} belongs to the workspace ${owner}. To move it to ${workspace}, add --take-over (?take_over=true).`,

@@ -8,6 +8,7 @@ import { readPlane } from '../../store/plane.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { renamesFrom } from '../../store/renames.ts';
 import { readLiving } from '../../store/resources.ts';
+import type { Access } from '../admission/access.ts';
 import { readParents } from '../admission/dependencies.ts';
 import { withValuesOf } from '../decision/assessment.ts';
 import { declarationOf, desiredSpecOf } from '../decision/desired-spec.ts';
@@ -23,6 +24,15 @@ import { Refusal, refuseFields, settingError } from './refusal.ts';
 export async function namesBehind(services: Services, owner: string | undefined, plane: string): Promise<string[]> {
   const name = resourceNamedBy(owner, plane);
   return name === undefined ? [] : [name, ...(await renamesFrom(services, name)).map(({ to }) => to)];
+}
+
+/** An object that Drover built stays its team's once it is forgotten. */
+export async function makerOf(
+  services: Services,
+  owner: string | undefined,
+  plane: string,
+): Promise<string | undefined> {
+  return (await namesBehind(services, owner, plane)).at(-1);
 }
 
 /** An object whose create has not been answered yet has no claim, but its tag already says whose it is. */
@@ -43,6 +53,7 @@ export async function managerOf(
 
 export async function readAdoptee(
   services: Services,
+  access: Access,
   provider: Provider,
   { external_id: externalId = '', account, spec }: Manifest,
 ): Promise<MaskedObservation> {
@@ -52,10 +63,10 @@ export async function readAdoptee(
       settingError('external_id', `the account ${account} has no such ${provider.kind.name} here`),
     ]);
   }
-  const manager = await managerOf(services, provider.kind, (await readPlane(services)).id, {
-    externalId,
-    owner: observation.owner,
-  });
+  const { owner } = observation;
+  const plane = (await readPlane(services)).id;
+  const manager = await managerOf(services, provider.kind, plane, { externalId, owner });
+  access.requireOwnerOf(externalId, manager ?? (await makerOf(services, owner, plane)));
   if (manager)
     throw new Refusal('conflict', `${externalId} is already managed as ${manager}. An object has one owner.`);
   return observation;

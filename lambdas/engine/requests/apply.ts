@@ -6,6 +6,7 @@ import { hasObject, living, lockOf } from '../../store/records/resource.ts';
 import { hasConsent } from '../admission/consent.ts';
 import type { Permit } from '../admission/gate.ts';
 import { admit } from '../admission/gate.ts';
+import { requireApproval } from '../admission/second-person.ts';
 import { refuseIfForeign } from '../admission/workspaces.ts';
 import type { Caller } from '../caller.ts';
 import type { Work } from '../decision/decision.ts';
@@ -20,6 +21,7 @@ import { recordSuccess } from '../lifecycle/success.ts';
 import type { Services } from '../services.ts';
 import type { Terms } from './apply-review.ts';
 import { purposeOf, reviewApply, whySettingsOnly } from './apply-review.ts';
+import { askOfApply, askOfLeftAlone, confine } from './asks.ts';
 import { recordApply } from './edits.ts';
 import type { Proposal, Submission } from './proposal.ts';
 import { hasExpired, newParents, propose } from './proposal.ts';
@@ -161,35 +163,42 @@ async function judge(
     );
   }
   const old = living(stored);
-  refuseIfForeign(caller, old);
+  refuseIfForeign(services, caller, old);
   const applied = await generationApplied(services, old, submission, caller);
   if (old && applied !== undefined) {
+    await requireApproval(services, caller, await askOfLeftAlone(services, old, applied, submission, caller));
     joinWorkspace(services, old, old, caller, applied);
     return { record: old, newParents: [], leftAlone: true };
   }
   if (old) endIfDone(services, old);
-  const proposal = await propose(services, stored, submission);
+  const proposal = await propose(services, stored, submission, caller);
   const { provider, candidate, changed } = proposal;
   refuseIfSecretsChanged(candidate, terms.secretVersions);
   joinWorkspace(services, old, candidate, caller, candidate.generation);
-  if (!changed && isUnderWay(candidate, terms)) return { record: candidate, newParents: [] };
+  if (!changed && submission.renames === undefined && isUnderWay(candidate, terms))
+    return { record: candidate, newParents: [] };
   // A request that waits for the cloud would lose every race with a running operation, which reads the cloud anyway.
   const source = isRacing && lockOf(candidate) ? 'record' : 'cloud';
   const { review, admission } = await reviewApply(services, proposal, terms, (authority) =>
     reviewOrAssume(services, provider, candidate, authority, source),
   );
-  if (whySettingsOnly(proposal, review, admission)) await storeSettings(services, proposal);
-  else {
-    refuseIfImpossible(review, admission);
-    accept(services, proposal, review, permitOrRefuse(admission), caller);
-  }
+  const settingsOnly = whySettingsOnly(proposal, review, admission);
+  if (!settingsOnly) refuseIfImpossible(review, admission);
+  const permit = settingsOnly ? undefined : permitOrRefuse(admission);
+  await requireApproval(services, caller, askOfApply(services, proposal, review, settingsOnly));
+  if (permit) {
+    await confine(services, proposal, review, permit.authority);
+    accept(services, proposal, review, permit, caller);
+  } else await storeSettings(services, proposal);
   recordApply(services, proposal, caller);
   return { record: candidate, newParents: newParents(proposal) };
 }
 
 export async function apply(services: Services, application: Application): Promise<Accepted> {
   const { submission, caller } = application;
-  await renameFirst(services, submission, caller, (record) => judge(services, record, application));
+  await renameFirst(services, submission, caller, (record, renames) =>
+    judge(services, record, { ...application, submission: { ...submission, renames } }),
+  );
   let rounds = 0;
   let judged: Judged | undefined;
   const accepted = await transact(services, submission.manifest.name, caller, async (stored) => {

@@ -8,9 +8,10 @@ import { sameIgnoringCase } from '../../../model/spec/fields.ts';
 import { summaries } from '../../store/fleet.ts';
 import { listOperations } from '../../store/operations.ts';
 import { readPlane } from '../../store/plane.ts';
+import type { Access } from '../admission/access.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
-import { managerOf, namesBehind } from './adoption.ts';
+import { makerOf, managerOf, namesBehind } from './adoption.ts';
 
 export interface Discovery {
   items: UnmanagedView[];
@@ -49,6 +50,7 @@ async function isOrphan(services: Services, plane: string, { externalId, owner }
 
 async function unmanagedAt(
   services: Services,
+  access: Access,
   provider: Provider,
   region: string | undefined,
   parent: string | undefined,
@@ -57,6 +59,8 @@ async function unmanagedAt(
   const [found, plane] = await Promise.all([provider.call((client) => kind.list(client, parent)), readPlane(services)]);
   const viewOf = async (each: Found): Promise<UnmanagedView[]> => {
     if (await managerOf(services, kind, plane.id, each)) return [];
+    const maker = access.isUnlimited ? undefined : await makerOf(services, each.owner, plane.id);
+    if (maker !== undefined && !access.has('resources', maker)) return [];
     const orphan = await isOrphan(services, plane.id, each);
     return [{ kind: kind.name, region, external_id: each.externalId, name: each.name, orphan }];
   };
@@ -80,6 +84,7 @@ async function orProblem<Result>(
 
 export async function discover(
   services: Services,
+  access: Access,
   account: Account,
   only: string | undefined,
   parent?: string,
@@ -90,7 +95,7 @@ export async function discover(
     const { regional } = (await Provider.at(services, { kind, account: account.name })).kind;
     return pMap(regional ? regions : [undefined], async (region) => {
       const provider = await Provider.at(services, { kind, account: account.name, region });
-      return (await orProblem(problems, region, unmanagedAt(services, provider, region, parent))) ?? [];
+      return (await orProblem(problems, region, unmanagedAt(services, access, provider, region, parent))) ?? [];
     });
   });
   return { items: (await Promise.all(readings)).flat(2), regions, problems: [...problems] };
@@ -111,7 +116,12 @@ async function missingPermissionsOf(
   return [...new Set(missing.flatMap((each) => each ?? []))];
 }
 
-export async function diagnose(services: Services, account: Account, only: string | undefined): Promise<DiagnosisView> {
+export async function diagnose(
+  services: Services,
+  access: Access,
+  account: Account,
+  only: string | undefined,
+): Promise<DiagnosisView> {
   const [region] = only ? [only] : await knownRegions(services, account);
   const provider = await Provider.at(services, {
     kind: kindsOn(account.cloud)[0] ?? '',
@@ -127,7 +137,7 @@ export async function diagnose(services: Services, account: Account, only: strin
   if (failures.size > 0)
     return { ok: false, problems: [...failures], regions: [], orphans: [], missing_permissions: [] };
   const [{ items, regions, problems: unread }, missing_permissions] = await Promise.all([
-    discover(services, account, only),
+    discover(services, access, account, only),
     missingPermissionsOf(services, account, region, failures),
   ]);
   const problems = [...new Set([...unread, ...failures])];

@@ -1,5 +1,5 @@
 import { loadKind } from '../../../clouds/registry.ts';
-import type { GenerationView } from '../../../model/contract/history.ts';
+import type { GenerationView, HistoryEntryView } from '../../../model/contract/history.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import { parentNames, withParentsRenamed } from '../../../model/spec/references.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
@@ -10,6 +10,8 @@ import { presentName } from '../../store/renames.ts';
 import { readResource } from '../../store/resources.ts';
 import { iso, type Services } from '../services.ts';
 import { noSuchResource, Refusal } from './refusal.ts';
+
+const ENTRIES_AT_ONCE = 100;
 
 /** A deleted resource is known by its uid alone. */
 type Known = Pick<Resource, 'name' | 'uid'> & Partial<Pick<Resource, 'generation' | 'manifest'>>;
@@ -32,18 +34,55 @@ export async function manifestOfGeneration(
   return { manifest: { ...manifest, name: resource.name, spec }, replacedAt };
 }
 
-/** Of the resource that has this name or, if none has, of the last that had it. */
-export async function readGeneration(services: Services, name: string, generation: number): Promise<GenerationView> {
+/** The newest entry in the name's history that fits. */
+async function findEntry(
+  services: Services,
+  name: string,
+  fits: (entry: HistoryEntryView) => boolean,
+): Promise<HistoryEntryView | undefined> {
+  let after: string | undefined;
+  do {
+    const { items, next } = await listHistory(services, name, { limit: ENTRIES_AT_ONCE, after });
+    const entry = items.find(fits);
+    if (entry) return entry;
+    after = next ?? undefined;
+  } while (after !== undefined);
+  return undefined;
+}
+
+async function whyNotKept(
+  services: Services,
+  { name, uid, generation: present = 0 }: Known,
+  generation: number,
+): Promise<string> {
+  const other = await findEntry(services, name, (entry) => entry.generation === generation && entry.uid !== uid);
+  if (other) return `Another resource of that name had one; to get that, add --uid ${other.uid} (?uid=).`;
+  return generation >= 1 && generation < present
+    ? 'It was replaced before Drover began to keep them.'
+    : `See "drover history ${name}".`;
+}
+
+/** Of the resource that has this name, or else the last that had it, unless `uid` names an earlier one. */
+export async function readGeneration(
+  services: Services,
+  name: string,
+  generation: number,
+  uid?: string,
+): Promise<GenerationView> {
   const stored = (await readResource(services, name))?.value;
-  if (stored?.renamedTo && !living(stored)) throw noSuchResource(name, stored);
-  const uid = stored?.uid ?? (await listHistory(services, name, { limit: 100 })).items.find((each) => each.uid)?.uid;
-  if (!uid) throw noSuchResource(name);
-  const found = await manifestOfGeneration(services, stored ?? { name, uid }, generation);
-  if (!found) {
-    const isFromBefore = stored && generation >= 1 && generation < stored.generation;
-    const why = isFromBefore ? 'It was replaced before Drover began to keep them.' : `See "drover history ${name}".`;
-    throw new Refusal('not-found', `No generation ${generation} of ${name} is kept. ${why}`);
-  }
+  const isMeant = (each: { uid?: string } | undefined): boolean =>
+    each?.uid !== undefined && each.uid === (uid ?? each.uid);
+  if (isMeant(stored) && stored?.renamedTo && !living(stored)) throw noSuchResource(name, stored);
+  const meant = isMeant(stored) ? stored : await findEntry(services, name, isMeant);
+  if (!meant?.uid)
+    throw uid ? new Refusal('not-found', `No resource called ${name} had the uid ${uid}.`) : noSuchResource(name);
+  const resource: Known = stored && meant === stored ? stored : { name, uid: meant.uid };
+  const found = await manifestOfGeneration(services, resource, generation);
+  if (!found)
+    throw new Refusal(
+      'not-found',
+      `${name} has no generation ${generation}. ${await whyNotKept(services, resource, generation)}`,
+    );
   const { manifest, replacedAt } = found;
-  return { generation, replaced_at: replacedAt === undefined ? null : iso(replacedAt), manifest };
+  return { uid: resource.uid, generation, replaced_at: replacedAt === undefined ? null : iso(replacedAt), manifest };
 }

@@ -5,6 +5,7 @@ import type { Authority } from '../../store/records/authority.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { living } from '../../store/records/resource.ts';
 import { admit } from '../admission/gate.ts';
+import { requireApproval } from '../admission/second-person.ts';
 import type { Caller } from '../caller.ts';
 import { readSituation } from '../decision/situation.ts';
 import { beginOperation, timeoutFor } from '../lifecycle/operation.ts';
@@ -12,7 +13,9 @@ import { joinParents } from '../lifecycle/parents.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { recordApply } from './edits.ts';
+import { lossesLater } from './losses.ts';
 import { destructionsOf } from './preview/destroys.ts';
+import { EMPTY_PLAN } from './preview/plan-view.ts';
 import type { Submission } from './proposal.ts';
 import { newParents, propose, refuseIfDeleting } from './proposal.ts';
 import { Refusal } from './refusal.ts';
@@ -40,7 +43,7 @@ export function importResource(services: Services, submission: Submission, calle
         `There is already a resource called ${name}. Apply a manifest to change it, or import under another name.`,
       );
     }
-    const proposal = await propose(services, stored, submission);
+    const proposal = await propose(services, stored, submission, caller);
     const { provider, candidate: resource } = proposal;
     const authority: Authority = { type: 'import' };
     const admission = await admit(services, provider, {
@@ -49,7 +52,22 @@ export function importResource(services: Services, submission: Submission, calle
       authority,
       action: 'nothing',
     });
-    beginOperation(services, permitOrRefuse(admission), {
+    const permit = permitOrRefuse(admission);
+    const { kind } = provider;
+    await requireApproval(services, caller, {
+      request: 'import',
+      kind,
+      before: undefined,
+      after: resource,
+      losses: lossesLater(services, kind, undefined, resource),
+      plan: async () => ({
+        ...EMPTY_PLAN,
+        purpose: 'import',
+        adopts: resource.manifest.external_id,
+        destroys: await destroyedAfterImport(services, resource),
+      }),
+    });
+    beginOperation(services, permit, {
       type: 'import',
       cause: 'request',
       purpose: 'import',

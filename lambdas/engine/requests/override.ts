@@ -1,7 +1,9 @@
+import { sleepsBySchedule } from '../../../model/manifest/schedule.ts';
 import { type ApplyAuthority, putsToSleep } from '../../store/records/authority.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { lockOf } from '../../store/records/resource.ts';
 import { admit, messageOf } from '../admission/gate.ts';
+import { type Loss, requireApproval } from '../admission/second-person.ts';
 import { authorOf, type Caller } from '../caller.ts';
 import { begin } from '../checks/begin.ts';
 import { type DueWork, SLEEP, wakeOf } from '../checks/due.ts';
@@ -11,9 +13,11 @@ import { spareIfStalled } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { iso, span } from '../services.ts';
+import { lossOfObject } from './losses.ts';
+import { planOfRequest } from './preview/plan-view.ts';
 import { refuseIfDeleting } from './proposal.ts';
 import { Refusal } from './refusal.ts';
-import { permitOrRefuse, refuseIfImpossible, reviewOrAssume } from './review.ts';
+import { permitOrRefuse, type Review, refuseIfImpossible, reviewOrAssume } from './review.ts';
 import type { Accepted } from './transaction.ts';
 import { existing, transact } from './transaction.ts';
 
@@ -41,14 +45,14 @@ function carryingOn(resource: Resource, due: DueWork, amendment: Partial<ApplyAu
   return { ...due, authority: { ...lock.authority, ...amendment } };
 }
 
-async function wake(services: Services, provider: Provider, resource: Resource, caller: Caller): Promise<void> {
+async function wake(services: Services, provider: Provider, resource: Resource, caller: Caller): Promise<Review> {
   const { name, failures, intent } = resource;
   const due = carryingOn(resource, wakeOf(resource, true), { rebuilds: true, sleep: undefined });
   const { authority } = due;
   const review = await reviewOrAssume(services, provider, resource, authority);
   const { work } = review;
   const builds = work.action === 'create' || (work.action === 'replace' && work.broken !== undefined);
-  if (!builds && intent?.role !== 'delete' && !lockOf(resource) && !failures.wake?.retry) return;
+  if (!builds && intent?.role !== 'delete' && !lockOf(resource) && !failures.wake?.retry) return review;
 
   const action = builds ? work.action : 'create';
   const admission = await admit(services, provider, { checkpoint: 'request', resource, authority, action });
@@ -63,9 +67,10 @@ async function wake(services: Services, provider: Provider, resource: Resource, 
   // Somebody has asked for an object now, whatever kept the rules from building one.
   for (const failure of Object.values(failures)) failure.unbuilt = false;
   delete failures.delete;
+  return review;
 }
 
-async function sleep(services: Services, provider: Provider, resource: Resource, caller: Caller): Promise<void> {
+async function sleep(services: Services, provider: Provider, resource: Resource, caller: Caller): Promise<Review> {
   const due = carryingOn(resource, SLEEP, { sleep: 'requested' });
   const { authority } = due;
   const review = await reviewOrAssume(services, provider, resource, authority);
@@ -78,11 +83,22 @@ async function sleep(services: Services, provider: Provider, resource: Resource,
     work,
   });
   refuseIfImpossible(review, admission);
-  if (!resource.incarnation && !lockOf(resource)) {
-    delete resource.failures.wake;
-    return;
-  }
-  begin({ services, provider }, permitOrRefuse(admission), due, caller.name);
+  if (!resource.incarnation && !lockOf(resource)) delete resource.failures.wake;
+  else begin({ services, provider }, permitOrRefuse(admission), due, caller.name);
+  return review;
+}
+
+/** A sleep that was due anyway is no loss, nor is the end of a wake that goes back to the schedule's sleep. */
+function lossesOf(resource: Resource, wasPresent: boolean): Loss[] {
+  const { override, incarnation, manifest } = resource;
+  if (!override?.present)
+    return wasPresent && incarnation
+      ? [lossOfObject(resource, 'It puts the resource to sleep, which deletes its object.')]
+      : [];
+  const endsInSleep = override.ends?.present === false && !sleepsBySchedule(manifest.schedule);
+  return endsInSleep
+    ? [lossOfObject(resource, 'When its time is up, the resource sleeps, which deletes its object.')]
+    : [];
 }
 
 /** Wakes a resource or puts it to sleep, whatever its schedule says. */
@@ -101,9 +117,19 @@ export function overrideState(
     const lock = lockOf(resource);
     const underWay = lock && !lock.cancelledBy && putsToSleep(lock.authority) !== present;
     spareIfStalled(services, resource);
+    const wasPresent = desiredStateOf(resource, services.now()).present;
     setOverride(services, resource, present, seconds, caller);
-    if (!underWay) await (present ? wake : sleep)(services, await Provider.of(services, resource), resource, caller);
+    const provider = await Provider.of(services, resource);
+    const review = underWay ? undefined : await (present ? wake : sleep)(services, provider, resource, caller);
     const event = present ? 'wake' : 'sleep';
+    await requireApproval(services, caller, {
+      request: event,
+      kind: provider.kind,
+      before: resource,
+      after: resource,
+      losses: lossesOf(resource, wasPresent),
+      plan: async () => planOfRequest(services, resource, event, review),
+    });
     const until = resource.override?.ends ? ` until ${iso(resource.override.ends.at)}` : '';
     addRequest(services, resource, caller, { event, summary: `Asked it to ${event}${until}.` });
     return resource;

@@ -4,6 +4,10 @@ import type { Manifest } from '../../../model/manifest/envelope.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { isDeleting, isRemoved, living } from '../../store/records/resource.ts';
+import { Access } from '../admission/access.ts';
+import { refuseIfDenied, refuseIfOutOfReach } from '../admission/manifests.ts';
+import type { Caller } from '../caller.ts';
+import { underName } from '../lifecycle/rename.ts';
 import { restoreWake } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
@@ -21,12 +25,17 @@ export interface Submission {
   rebuild?: boolean;
   /** The manifest's `renamed_from`, which is not stored with it. */
   renamedFrom?: string;
+  /** The name that the resource is stored under, until this apply has renamed it. */
+  renames?: string;
   onlyChanged?: boolean;
 }
 
 /** A manifest set against what is stored. Plans, applies and imports all start from one. */
 export interface Proposal {
   provider: Provider;
+  caller: Caller;
+  /** The stored resource: under the name that it has, and under the manifest's. */
+  before: Resource | undefined;
   old: Resource | undefined;
   candidate: Resource;
   changed: boolean;
@@ -40,6 +49,9 @@ export function hasExpired(stored: Resource | undefined, { kind, manifest }: Sub
   return isSameManifest(shapeOf(kind.schema), stored.manifest, manifest);
 }
 
+export const asStored = (old: Resource | undefined, { renames }: Submission): Resource | undefined =>
+  old && renames !== undefined ? underName(old, renames) : old;
+
 export function refuseIfDeleting(resource: Resource | undefined): void {
   if (resource && isDeleting(resource)) {
     throw new Refusal('conflict', `${resource.name} is being deleted. Wait until it has gone, or cancel the delete.`);
@@ -50,17 +62,22 @@ export async function propose(
   services: Services,
   stored: Resource | undefined,
   submission: Submission,
+  caller: Caller,
 ): Promise<Proposal> {
   const { kind, assume = [], rebuild = false } = submission;
   const old = living(stored);
   const blank = new Provider(services, kind, submission.manifest);
-  checkAddress(services, blank, old, submission.manifest);
+  const access = new Access(services, caller);
+  await refuseIfOutOfReach(services, access, kind, submission.manifest);
+  checkAddress(services, access, blank, old, submission.manifest);
   refuseIfDeleting(old);
 
   const adopts = !old && submission.manifest.external_id !== undefined;
-  const observation = adopts ? await readAdoptee(services, blank, submission.manifest) : undefined;
+  const observation = adopts ? await readAdoptee(services, access, blank, submission.manifest) : undefined;
   const bare = observation !== undefined && Object.keys(submission.manifest.spec).length === 0;
   const manifest = bare ? await withSpecOf(submission.manifest, observation) : submission.manifest;
+  const before = asStored(old, submission);
+  await refuseIfDenied(services, kind, manifest, before?.manifest);
   const candidate = await candidateFor(services, blank, stored, manifest);
   if (observation) await adopt(services, blank, candidate, observation, bare);
   await checkCandidate(services, blank, old, candidate, assume);
@@ -68,7 +85,16 @@ export async function propose(
   // A new generation makes the plan that asked for the rebuild stale, so that it cannot be applied twice.
   if (rebuild && old) candidate.generation = old.generation + 1;
   const provider = (await Provider.of(services, candidate)).declare(old?.manifest.spec);
-  return { provider, old, candidate, adopts, rebuild, changed: candidate.generation !== old?.generation };
+  return {
+    provider,
+    caller,
+    before,
+    old,
+    candidate,
+    adopts,
+    rebuild,
+    changed: candidate.generation !== old?.generation,
+  };
 }
 
 export const newParents = ({ old, candidate }: Proposal): string[] =>

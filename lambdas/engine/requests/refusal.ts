@@ -6,6 +6,7 @@ export class Refusal extends Error {
   override readonly name = 'Refusal';
   readonly code: ProblemCode;
   readonly errors: FieldErrorView[] | undefined;
+  renamedTo?: string;
 
   constructor(code: ProblemCode, detail: string, errors?: FieldErrorView[]) {
     super(detail);
@@ -27,6 +28,11 @@ export const settingError = (path: string, message: string): FieldErrorView => (
 });
 
 export function noSuchResource(name: string, tombstone?: Resource): Refusal {
-  const moved = tombstone?.renamedTo ? ` It was renamed to ${tombstone.renamedTo.name}.` : '';
-  return new Refusal('not-found', `There is no resource called ${name}.${moved}`);
+  const renamedTo = tombstone?.renamedTo?.name;
+  const refusal = new Refusal(
+    'not-found',
+    `There is no resource called ${name}.${renamedTo ? ` It was renamed to ${renamedTo}.` : ''}`,
+  );
+  refusal.renamedTo = renamedTo;
+  return refusal;
 }

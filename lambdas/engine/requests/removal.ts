@@ -1,4 +1,5 @@
-import type { RemovalPlanView } from '../../../model/contract/views.ts';
+import { etagOf } from '../../../model/contract/etag.ts';
+import type { PlanView, RemovalPlanView } from '../../../model/contract/views.ts';
 import { type Authority, deletesResource } from '../../store/records/authority.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { isDeleting, lockOf } from '../../store/records/resource.ts';
@@ -7,6 +8,7 @@ import { dependantsOf } from '../admission/dependencies.ts';
 import type { Admission } from '../admission/gate.ts';
 import { admit, messageOf } from '../admission/gate.ts';
 import { whyHeld } from '../admission/holds.ts';
+import { type Ask, demandOf, requireApproval } from '../admission/second-person.ts';
 import { refuseIfForeign, refuseIfStale } from '../admission/workspaces.ts';
 import type { Caller } from '../caller.ts';
 import { plansOf } from '../decision/decision.ts';
@@ -16,14 +18,16 @@ import { beginOperation, reviseOperation, timeoutFor } from '../lifecycle/operat
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { describeProblems } from '../text.ts';
+import { lossOfObject } from './losses.ts';
 import { destructionsOf } from './preview/destroys.ts';
 import { workspaceWarnings } from './preview/fleet-warnings.ts';
+import { planOfRequest } from './preview/plan-view.ts';
 import { stepViews } from './preview/steps.ts';
 import { Refusal } from './refusal.ts';
 import type { Review } from './review.ts';
 import { permitOrRefuse, review, reviewOrAssume } from './review.ts';
 import type { Accepted } from './transaction.ts';
-import { etagOf, existing, transact } from './transaction.ts';
+import { existing, transact } from './transaction.ts';
 
 const authorityOf = ({ manifest }: Resource, keep: boolean): { type: 'forget' | 'delete' } => ({
   type: keep || manifest.policy.on_delete === 'keep' ? 'forget' : 'delete',
@@ -50,10 +54,26 @@ function refuseIfUndeletable({ situation, problems }: Review): void {
   throw new Refusal('protected', `${situation.resource.name} cannot be deleted: ${describeProblems(problems)}`);
 }
 
+/** Forgetting counts too, since the object could then be imported under a name that no rule covers. */
+function askOf(
+  services: Services,
+  { kind }: Provider,
+  resource: Resource,
+  request: 'delete' | 'forget',
+  review?: Review,
+): Ask {
+  const summary =
+    request === 'forget'
+      ? 'It forgets the resource, and leaves its object running.'
+      : 'It deletes the resource and its object.';
+  const plan = async (): Promise<PlanView> => planOfRequest(services, resource, request, review);
+  return { request, kind, before: resource, after: resource, losses: [lossOfObject(resource, summary)], plan };
+}
+
 export async function previewRemoval(services: Services, name: string, caller: Caller): Promise<RemovalPlanView> {
   const resource = existing(name, (await readResource(services, name))?.value);
   await refuseIfStale(services, caller);
-  refuseIfForeign(caller, resource, true);
+  refuseIfForeign(services, caller, resource, true);
   const provider = await Provider.of(services, resource);
   const authority = authorityOf(resource, false);
   const admission = await admitRemoval(services, provider, resource, authority, caller);
@@ -79,6 +99,7 @@ export async function previewRemoval(services: Services, name: string, caller: C
     destroys: destructionsOf(services, reviewed.situation, reviewed.work),
     warnings: warnings.filter((warning) => warning !== undefined),
     etag: etagOf(resource),
+    needs_approval: await demandOf(services, askOf(services, provider, resource, authority.type)),
     dependants: await dependantsOf(services, resource, 'all'),
   };
 }
@@ -87,7 +108,7 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
   let reviewed: Review | undefined;
   return transact(services, name, caller, async (stored) => {
     const resource = existing(name, stored);
-    refuseIfForeign(caller, resource, true);
+    refuseIfForeign(services, caller, resource, true);
     const authority = authorityOf(resource, keep);
     const lock = lockOf(resource);
     const running = lock && isDeleting(resource) && !lock.cancelledBy ? lock : undefined;
@@ -106,6 +127,7 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
       reviewed ??= await reviewOrAssume(services, provider, resource, authority);
       refuseIfUndeletable(reviewed);
     }
+    await requireApproval(services, caller, askOf(services, provider, resource, authority.type, reviewed));
     const timeout = timeoutFor(provider.kind, resource, 'delete');
     const purpose = authority.type;
     if (running) {

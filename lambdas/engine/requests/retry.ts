@@ -2,7 +2,9 @@ import type { ApplyAuthority } from '../../store/records/authority.ts';
 import { type Failure, latestOf } from '../../store/records/failure.ts';
 import type { Action } from '../../store/records/lock.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
+import { consentsTo } from '../admission/consent.ts';
 import { admit } from '../admission/gate.ts';
+import { requireApproval } from '../admission/second-person.ts';
 import type { Caller } from '../caller.ts';
 import { begin } from '../checks/begin.ts';
 import {
@@ -21,6 +23,8 @@ import { addRequest } from '../lifecycle/history.ts';
 import { restoreWake } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
+import { lossesNow } from './losses.ts';
+import { planOfRequest } from './preview/plan-view.ts';
 import { Refusal } from './refusal.ts';
 import { permitOrRefuse, reviewOrAssume } from './review.ts';
 import { type Accepted, existing, transact } from './transaction.ts';
@@ -87,11 +91,24 @@ export function retry(services: Services, name: string, caller: Caller, replace:
     const provider = await Provider.of(services, resource);
     const failed = workOf(resource, latestOf(resource.failures));
     if (failed.authority.type === 'apply') restoreWake(resource);
-    const { action } = (await reviewOrAssume(services, provider, resource, failed.authority)).work;
+    const review = await reviewOrAssume(services, provider, resource, failed.authority);
+    const { action } = review.work;
     const due = forAction(resource, failed, action, replace);
     const { authority } = due;
     const admission = await admit(services, provider, { checkpoint: 'request', resource, authority, action });
-    begin({ services, provider }, permitOrRefuse(admission), due, caller.name);
+    const permit = permitOrRefuse(admission);
+    // All else that it does, the failed attempt was allowed to.
+    const consentsAnew =
+      consentsTo(authority, resource.incarnation) && !consentsTo(failed.authority, resource.incarnation);
+    await requireApproval(services, caller, {
+      request: 'retry',
+      kind: provider.kind,
+      before: resource,
+      after: resource,
+      losses: consentsAnew ? lossesNow(undefined, review) : [],
+      plan: async () => planOfRequest(services, resource, due.purpose, review),
+    });
+    begin({ services, provider }, permit, due, caller.name);
     addRequest(services, resource, caller, { event: 'retry', summary: `Tried its ${due.purpose} again.` });
     return resource;
   });

@@ -8,6 +8,7 @@ import {
   readSecretRecords,
   writeSecretRecord,
 } from '../../store/secrets.ts';
+import { Access } from '../admission/access.ts';
 import type { Caller } from '../caller.ts';
 import { fileEntryAhead } from '../lifecycle/history.ts';
 import { secretValue } from '../provider/secrets.ts';
@@ -27,15 +28,20 @@ async function usersBySecret(services: Services): Promise<Map<string, string[]>>
   return users;
 }
 
-export async function listSecrets(services: Services): Promise<SecretView[]> {
+const visibleTo = (access: Access, users: string[] = []): string[] =>
+  users.filter((name) => access.has('resources', name));
+
+export async function listSecrets(services: Services, access: Access): Promise<SecretView[]> {
   const [records, users] = await Promise.all([listSecretRecords(services), usersBySecret(services)]);
-  return records.map((record) => ({ ...record, used_by: users.get(record.name) ?? [] }));
+  return records
+    .filter(({ name }) => access.has('secrets', name))
+    .map((record) => ({ ...record, used_by: visibleTo(access, users.get(record.name)) }));
 }
 
 /** The value is stored before the record names its version, so no record points at nothing. */
 export async function putSecret(services: Services, name: string, value: string, caller: Caller): Promise<SecretView> {
   const [[current], users] = await Promise.all([readSecretRecords(services, [name]), usersBySecret(services)]);
-  const used_by = users.get(name) ?? [];
+  const used_by = visibleTo(new Access(services, caller), users.get(name));
   if (current && (await secretValue(services, name, current.version)) === value)
     return { ...current, used_by, changed: false };
   const record = { name, version: services.hex(32), updated_at: iso(services.now()) };
@@ -53,7 +59,8 @@ export async function deleteSecret(services: Services, name: string, caller: Cal
   const candidates = new Set([...(users.get(name) ?? []), ...(await readNewUsers(services, name))]);
   const listed = await Promise.all([...candidates].sort().map((user) => readLiving(services, user)));
   const names = listed.flatMap((resource) => (resource?.secrets.includes(name) ? [resource.name] : []));
-  if (names.length > 0) throw new Refusal('conflict', `The secret ${name} is in use by ${listOf(names)}.`);
+  const visible = listOf(visibleTo(new Access(services, caller), names));
+  if (names.length > 0) throw new Refusal('conflict', `The secret ${name} is in use by ${visible || 'another team'}.`);
   await fileEntryAhead(services, caller, {
     event: 'secret-delete',
     summary: `Deleted the secret ${name}.`,

@@ -1,3 +1,4 @@
+import { etagOf } from '../../../model/contract/etag.ts';
 import type { OperationView } from '../../../model/contract/views.ts';
 import { keepIfReplaced } from '../../store/generations.ts';
 import { readOperation } from '../../store/operations.ts';
@@ -26,8 +27,6 @@ export interface Accepted {
 const MOST_ROUNDS = 200;
 /** Leaves time to answer before API Gateway gives up. */
 const MOST_MS = 20_000;
-
-export const etagOf = ({ generation, uid }: Pick<Resource, 'generation' | 'uid'>): string => `"${generation}-${uid}"`;
 
 export function existing(name: string, resource: Resource | undefined): Resource {
   if (!resource || isRemoved(resource)) throw noSuchResource(name, resource);
@@ -136,6 +135,7 @@ export async function transact(
     const resource = await change(structuredClone(before?.value));
     noteRequest(services, caller, before?.value, resource, namedOperation);
     const lock = lockOf(resource);
+    if (lock && caller.approval) lock.operation.approved_by = caller.approval.by;
     const lockBefore = lockOf(before?.value);
     const begins = lock !== undefined && lock.operation.id !== lockBefore?.operation.id;
     if (begins && before && isBackedUp(before.value)) {

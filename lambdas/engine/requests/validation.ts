@@ -10,6 +10,7 @@ import { firstUses, usesOf } from '../../../model/spec/references.ts';
 import { isImported } from '../../store/records/incarnation.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { readLiving, readResource } from '../../store/resources.ts';
+import type { Access } from '../admission/access.ts';
 import { readParents } from '../admission/dependencies.ts';
 import { unusableSettings } from '../admission/read-only.ts';
 import { declaredExpiryOf } from '../decision/expiry.ts';
@@ -21,6 +22,7 @@ import { refuseFields, settingError } from './refusal.ts';
 /** Checked before the cloud is asked anything. */
 export function checkAddress(
   services: Services,
+  access: Access,
   provider: Provider,
   old: Resource | undefined,
   manifest: Manifest,
@@ -37,7 +39,9 @@ export function checkAddress(
   // Or a protected resource whose account has left the configuration could never be forgotten.
   const mayLackAccount = old && editsSettingsOnly(provider.shape, old.manifest, manifest);
   if (errors.length === 0 && !provider.account && !mayLackAccount) {
-    const known = services.accounts.filter((account) => account.cloud === cloud).map(({ name }) => name);
+    const known = services.accounts
+      .filter((account) => account.cloud === cloud && access.has('accounts', account.name))
+      .map(({ name }) => name);
     const remedy =
       known.length > 0 ? suggestion(manifest.account, known) : 'add one to the configuration and deploy again';
     errors.push(settingError('account', `there is no ${cloud} account called ${manifest.account}; ${remedy}`));

@@ -34,7 +34,9 @@ export function joinWorkspace(
 function isUnfinished(resource: Resource): boolean {
   const lock = lockOf(resource);
   if (lock?.authority.type === 'apply') return !lock.cancelledBy;
-  return resource.failures.apply?.cancelled === false;
+  const { failures } = resource;
+  // A file that is back after a prune that did not finish asks for its resource again.
+  return failures.apply?.cancelled === false || (failures.delete ?? failures.forget ?? failures.import) !== undefined;
 }
 
 /**

@@ -1,6 +1,8 @@
 import type { DestructionView } from '../../../../model/contract/views.ts';
+import type { Kind } from '../../../../model/kind.ts';
 import { cronOf, type Rule, withValues } from '../../../../model/manifest/schedule.ts';
 import type { Block } from '../../../../model/spec/paths.ts';
+import type { Shape } from '../../../../model/spec/shape.ts';
 import { isProtected } from '../../admission/protection.ts';
 import type { Work } from '../../decision/decision.ts';
 import { overrideInForce } from '../../decision/desired-state.ts';
@@ -13,7 +15,7 @@ type Later = Omit<DestructionView, 'at'> & { at: number };
 
 const DATA = 'with the data on its own disks';
 
-function destroyedNow(situation: Situation, work: Work): Omit<DestructionView, 'at'>[] {
+export function destroyedNow(situation: Situation, work: Work): Omit<DestructionView, 'at'>[] {
   const { kind } = situation;
   const { name } = situation.resource;
   switch (work.action) {
@@ -37,11 +39,20 @@ function destroyedNow(situation: Situation, work: Work): Omit<DestructionView, '
   }
 }
 
+/** Each earlier state is compared under this rule, so that only its own fields count. */
+export function removalsByRule(kind: Kind, shape: Shape, base: Block, rules: Rule[], { set }: Rule): string[] {
+  if (!set) return [];
+  for (const earlier of [{}, ...rules.flatMap((rule) => (rule.set ? [rule.set] : []))]) {
+    const spec = withValues(shape, base, earlier);
+    const removals = kind.removals(spec, withValues(shape, spec, set));
+    if (removals.length > 0) return removals;
+  }
+  return [];
+}
+
 function destroyedByRules(situation: Situation): Later[] {
   const { kind, shape, resource, declared, readAt } = situation;
   const { rules = [], timezone = 'UTC' } = resource.manifest.schedule ?? {};
-  const specUnder = ({ set = {} }: Rule): Block => withValues(shape, declared.spec, set);
-  const specs = rules.filter(({ set }) => set).map(specUnder);
   return rules.flatMap((rule): Later[] => {
     const at = cronOf(rule, timezone).nextRun(new Date(readAt))?.getTime();
     if (at === undefined) return [];
@@ -49,10 +60,7 @@ function destroyedByRules(situation: Situation): Later[] {
       const summary = `The rule "${rule.at}" puts ${resource.name} to sleep, which deletes its object, ${DATA}.`;
       return isProtected(resource) ? [] : [{ cause: 'sleep', at, summary }];
     }
-    // Each earlier state is compared under this rule, so that only its own fields count.
-    const [removals = []] = [declared.spec, ...specs]
-      .map((spec) => kind.removals(spec, withValues(shape, spec, rule.set ?? {})))
-      .filter((each) => each.length > 0);
+    const removals = removalsByRule(kind, shape, declared.spec, rules, rule);
     return removals.map((removal) => ({ cause: 'shrink', at, summary: `The rule "${rule.at}" ${removal}.` }));
   });
 }

@@ -4,6 +4,7 @@ import { cloudNameOf, sharedNameWarning } from '../../../../model/manifest/cloud
 import { summaries } from '../../../store/fleet.ts';
 import type { Resource } from '../../../store/records/resource.ts';
 import { readChecked } from '../../../store/resources.ts';
+import { Access } from '../../admission/access.ts';
 import type { Caller } from '../../caller.ts';
 import type { Services } from '../../services.ts';
 import type { Proposal } from '../proposal.ts';
@@ -24,8 +25,12 @@ async function namesakeOf(services: Services, { manifest, cloudName }: Resource)
   return undefined;
 }
 
-export async function sharedNameWarnings(services: Services, { old, candidate, adopts }: Proposal): Promise<string[]> {
+export async function sharedNameWarnings(
+  services: Services,
+  { old, candidate, adopts, caller }: Proposal,
+): Promise<string[]> {
   const other = old || adopts ? undefined : await namesakeOf(services, candidate);
+  if (other && !new Access(services, caller).has('resources', other)) return [sharedNameWarning('of another team')];
   return other ? [`${sharedNameWarning(other)} To rename that resource instead, add "renamed_from: ${other}".`] : [];
 }
 

@@ -1,0 +1,91 @@
+/** What a request destroys that the stored manifest would not. For an approval rule, `destroys` is true if there is any. */
+import type { Kind } from '../../../model/kind.ts';
+import { sleepRuleOf } from '../../../model/manifest/schedule.ts';
+import { digest } from '../../../model/spec/digest.ts';
+import { shapeOf } from '../../../model/spec/shape.ts';
+import { lockOf, type Resource } from '../../store/records/resource.ts';
+import { hasConsent } from '../admission/consent.ts';
+import { isProtected } from '../admission/protection.ts';
+import type { Loss } from '../admission/second-person.ts';
+import { plansOf, type Work } from '../decision/decision.ts';
+import { desiredStateOf } from '../decision/desired-state.ts';
+import { declaredExpiryOf } from '../decision/expiry.ts';
+import { fingerprintOf } from '../decision/writes.ts';
+import type { Services } from '../services.ts';
+import { destroyedNow, removalsByRule } from './preview/destroys.ts';
+import type { Review } from './review.ts';
+
+/** It names the object, so that an approval does not pass on to the next. */
+export function lossOfObject({ incarnation }: Resource, summary: string): Loss {
+  return { id: `object ${incarnation?.id}`, summary };
+}
+
+export const destructiveStepsOf = (work: Work): Loss[] =>
+  plansOf(work)
+    .flatMap(({ steps }) => steps.filter(({ destructive }) => destructive))
+    .map((step) => ({ id: fingerprintOf(step), summary: step.summary }));
+
+/** The destructive steps that a running apply was admitted with. */
+export function stepsUnderWay(resource: Resource | undefined): string[] {
+  const lock = lockOf(resource);
+  const approved = lock?.authority.type === 'apply' && !lock.cancelledBy ? lock.authority.approved : [];
+  return approved === 'any' ? [] : approved;
+}
+
+/** Of the work that an apply begins now. */
+export function lossesNow(old: Resource | undefined, { situation, work }: Review): Loss[] {
+  const destroyed = destroyedNow(situation, work);
+  const isAskedAlready =
+    (work.action === 'replace' && old && hasConsent(old)) ||
+    (work.action === 'sleep' && old && !desiredStateOf(old, situation.readAt).present);
+  if (isAskedAlready) return [];
+  if (work.action !== 'update') return destroyed.map(({ summary }) => lossOfObject(situation.resource, summary));
+  const steps = destructiveStepsOf(work);
+  // An object in transition has no steps yet, only a forecast.
+  if (steps.length === 0) return destroyed.map(({ summary }) => ({ id: summary, summary }));
+  return steps.filter(({ id }) => !stepsUnderWay(old).includes(id));
+}
+
+/** What the schedule and the drift policy may destroy by themselves. */
+function lossesByPolicy(kind: Kind, resource: Resource | undefined): Loss[] {
+  if (!resource || resource.manifest.policy.paused) return [];
+  const { spec, schedule, policy } = resource.manifest;
+  const byRules = (schedule?.rules ?? []).flatMap((rule): Loss[] => {
+    if (!schedule) return [];
+    const id = sleepRuleOf(rule, schedule);
+    if (rule.state === 'absent')
+      return isProtected(resource)
+        ? []
+        : [{ id, summary: `The rule "${rule.at}" puts it to sleep, which deletes its object.` }];
+    const removals = removalsByRule(kind, shapeOf(kind.schema), spec, schedule.rules, rule);
+    return removals.map((removal) => ({ id: digest([id, rule.set]), summary: `The rule "${rule.at}" ${removal}.` }));
+  });
+  const enforcing = {
+    id: 'enforce',
+    summary: 'With policy.drift: enforce, Drover removes by itself what is not declared.',
+  };
+  return policy.drift === 'enforce' ? [...byRules, enforcing] : byRules;
+}
+
+function expiryInForce(services: Services, resource: Resource | undefined): number {
+  const runs = resource && !resource.manifest.policy.paused && !isProtected(resource);
+  return (runs ? declaredExpiryOf(services, resource) : undefined) ?? Infinity;
+}
+
+/** Of a manifest's settings. */
+export function lossesLater(services: Services, kind: Kind, old: Resource | undefined, candidate: Resource): Loss[] {
+  const { ttl, expires_at, policy } = candidate.manifest;
+  const known = lossesByPolicy(kind, old).map(({ id }) => id);
+  const unignored =
+    policy.drift === 'enforce' && old?.manifest.policy.ignore.find((path) => !policy.ignore.includes(path));
+  const others = [
+    expiryInForce(services, candidate) < expiryInForce(services, old) &&
+      `It expires ${ttl ? `after ${ttl}` : `at ${expires_at}`}, which deletes it.`,
+    old && isProtected(old) && !isProtected(candidate) && 'It lifts policy.protect.',
+    unignored && `policy.drift: enforce now holds for ${unignored} too.`,
+  ];
+  return [
+    ...lossesByPolicy(kind, candidate).filter(({ id }) => !known.includes(id)),
+    ...others.flatMap((summary) => (summary ? [{ id: summary, summary }] : [])),
+  ];
+}
