@@ -216,7 +216,7 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   /** What the cloud calls the object, with whatever besides the account and the region sets it apart from others. */
   nameOf(spec: Spec): string;
   declaredNodes(spec: Spec): Record<string, number>;
-  /** The spec may be incomplete, as where one schedule rule removes a block and another sets a field of it. */
+  /** The spec may be incomplete, as where a schedule rule sets one field of a block that another rule adds. */
   footprint(spec: Partly<Spec>): Footprint;
   /**
    * What a change from one spec to the other would or might remove, such as "shrinks task from 6 to 3 nodes". It
