@@ -17,5 +17,8 @@ accounts:
 # Makes the roles for accounts with no stored key; see docs/keyless.md.
 # keyless: true
 
+# Teams, guardrails and approvals; see docs/sharing.md.
+# rules: rules.yaml
+
 # notifications:
 #   emails: [platform@example.com]

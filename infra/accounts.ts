@@ -1,20 +1,17 @@
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { Stage, Token } from 'aws-cdk-lib';
-import { Code, type ILayerVersion, LayerVersion } from 'aws-cdk-lib/aws-lambda';
+import { Token } from 'aws-cdk-lib';
+import type { ILayerVersion } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import type { Account } from '../model/accounts.ts';
 import type { Environment } from '../model/contract/deployment.ts';
 import { type Config, hasIdentities, SetupError } from './config.ts';
 import { deployedSize } from './deployed-size.ts';
+import { createLayeredFile } from './layers.ts';
 
 /** How the accounts reach the functions. Either way they change with a function's version, and cost no call. */
 export interface AccountDelivery {
   variables: Pick<Environment, 'DROVER_ACCOUNTS' | 'DROVER_ACCOUNTS_FILE'>;
   layer?: ILayerVersion;
 }
-
-const FILE = 'drover-accounts.json';
 
 /** Lambda allows 4,096 bytes of environment. The variables that every stack has take under 900, with the longest names. */
 const FREE_BYTES = 3200;
@@ -24,18 +21,10 @@ const FILE_VARIABLE_BYTES = 60;
 /** Lambda measures the variables as JSON, in which each quotation mark of this value is escaped. */
 const bytesOf = (accounts: Account[]): number => deployedSize(JSON.stringify(accounts));
 
-function createLayer(scope: Construct, { name }: Config, accounts: Account[]): ILayerVersion {
-  const folder = join(Stage.of(scope)?.outdir ?? 'cdk.out', `accounts.${scope.node.addr}`);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, FILE), JSON.stringify(accounts));
-  // The archive keeps the mode, and a function does not run as the file's owner.
-  chmodSync(join(folder, FILE), 0o644);
-  return new LayerVersion(scope, 'Accounts', { layerVersionName: `${name}-accounts`, code: Code.fromAsset(folder) });
-}
-
 export function deliverAccounts(scope: Construct, config: Config): AccountDelivery {
   const { accounts } = config;
-  const room = FREE_BYTES - (hasIdentities(config) ? ROLE_VARIABLES_BYTES : 0);
+  const room =
+    FREE_BYTES - (hasIdentities(config) ? ROLE_VARIABLES_BYTES : 0) - (config.rules ? FILE_VARIABLE_BYTES : 0);
   if (bytesOf(accounts) <= room) return { variables: { DROVER_ACCOUNTS: JSON.stringify(accounts) } };
 
   // CloudFormation fills in tokens in a template, but not in a file.
@@ -48,9 +37,6 @@ export function deliverAccounts(scope: Construct, config: Config): AccountDelive
     );
   }
   const known = accounts.filter((account) => !hasToken(account));
-  return {
-    // Lambda unpacks layers in /opt.
-    variables: { DROVER_ACCOUNTS: JSON.stringify(withTokens), DROVER_ACCOUNTS_FILE: `/opt/${FILE}` },
-    layer: createLayer(scope, config, known),
-  };
+  const { layer, path } = createLayeredFile(scope, 'Accounts', config, known);
+  return { variables: { DROVER_ACCOUNTS: JSON.stringify(withTokens), DROVER_ACCOUNTS_FILE: path }, layer };
 }

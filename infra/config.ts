@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { type Account, accountSchema } from '../model/accounts.ts';
 import type { Finding } from '../model/manifest/coerce.ts';
 import { readDocuments, type SourceDocument } from '../model/manifest/documents.ts';
 import { secondsOf } from '../model/manifest/duration.ts';
 import { checkAgainst } from '../model/manifest/spec-checks.ts';
+import { readRules } from '../model/rules/file.ts';
+import type { Rules } from '../model/rules/schema.ts';
 
 /** Something that the person who runs Drover can put right. Its message is complete without a stack trace. */
 export class SetupError extends Error {
@@ -36,6 +39,8 @@ const configSchema = z.strictObject({
   accounts: z.array(accountSchema).min(1),
   /** Makes the roles that keyless accounts trust, even while no account has `federation`. Default: only once one has. */
   keyless: z.boolean().optional(),
+  /** The path of a file of teams, guardrails and approvals. Default: none, and every operator may do anything. */
+  rules: z.string().min(1).optional(),
   /** How often each resource is checked. Default: `5m`. */
   check_interval: z.string().refine(isCheckInterval, 'must be whole minutes from 1m to 6h, such as 5m').default('5m'),
   /** The most invocations of the check function at once. Default: 20. */
@@ -139,5 +144,18 @@ export function readSettingsFile(path: string): SourceDocument {
 /** Reads and validates a config file, for `new ControlPlane(stack, 'Drover', loadConfig(path))`. */
 export function loadConfig(path: string): Config {
   const { value, lineOf } = readSettingsFile(path);
-  return parseConfig(value, ({ pointer }) => `${path}:${lineOf(pointer)}`);
+  const config = parseConfig(value, ({ pointer }) => `${path}:${lineOf(pointer)}`);
+  // The file's path is relative to the config file, and the prop's to the working directory.
+  if (config.rules !== undefined && !isAbsolute(config.rules)) config.rules = join(dirname(path), config.rules);
+  return config;
+}
+
+/** Reads and checks the file that `rules` names. */
+export function loadRules(file: string): Rules {
+  const reading = readRules(readText(file));
+  if (reading.ok) return reading.rules;
+  const lines = reading.problems.map(({ line, path, message }) =>
+    [`${file}:${line}`, path, message].filter(Boolean).join(': '),
+  );
+  throw new SetupError(lines.join('\n'));
 }

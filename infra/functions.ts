@@ -17,6 +17,7 @@ import type { AccountDelivery } from './accounts.ts';
 import { type Config, secretPrefix } from './config.ts';
 import type { CredentialGrants } from './credentials.ts';
 import { CLOUD_CALLERS, grantsOf, statesArn } from './grants.ts';
+import type { LayeredFile } from './layers.ts';
 import { createLogGroup } from './storage.ts';
 
 export type Functions = Record<FunctionName, LambdaFunction>;
@@ -27,6 +28,7 @@ interface Shared {
   bus: IEventBus;
   accounts: AccountDelivery;
   credentials: CredentialGrants;
+  rules: LayeredFile | undefined;
 }
 
 export function createFunctions(scope: Construct, config: Config, shared: Shared): Functions {
@@ -56,18 +58,22 @@ export function createFunctions(scope: Construct, config: Config, shared: Shared
     logGroup.grantWrite(role);
     for (const statement of grantsOf(name, stack, config, targets)) role.addToPrincipalPolicy(statement);
     for (const policy of CLOUD_CALLERS.includes(name) ? credentials.policies : []) role.addManagedPolicy(policy);
+    // Only requests are judged by the rules.
+    const rules = name === 'api' ? shared.rules : undefined;
+    const layers = [accounts.layer, rules?.layer].filter((layer) => layer !== undefined);
     return new LambdaFunction(group, 'Default', {
       functionName: `${config.name}-${name}`,
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
       code: Code.fromAsset(join(handlers, name)),
-      layers: accounts.layer && [accounts.layer],
+      layers,
       handler: `${name}.handler`,
       // CPU comes with memory, and a person waits for the API. The rest mostly wait for a cloud.
       memorySize: name === 'api' ? 1024 : 256,
       timeout: Duration.seconds(FUNCTION_TIMEOUT_SECONDS[name]),
       environment: {
         ...environment,
+        ...(rules && ({ DROVER_RULES_FILE: rules.path } satisfies Partial<Environment>)),
         POWERTOOLS_SERVICE_NAME: config.name,
         POWERTOOLS_METRICS_NAMESPACE: METRICS.namespace,
       },

@@ -12,7 +12,9 @@ import { type Config, checkIntervalSeconds } from './config.ts';
 import type { Functions } from './functions.ts';
 import type { Queues } from './storage.ts';
 
-const NOTIFIED_EVENTS: EventType[] = ['Operation Failed', 'Drift Found'];
+function notifiedEvents({ rules }: Config): EventType[] {
+  return ['Operation Failed', 'Drift Found', ...(rules ? (['Approval Requested'] as const) : [])];
+}
 
 /** The schedule runs the sweep, which fills the queue, which runs the checks. */
 export function scheduleChecks(scope: Construct, config: Config, { sweep, check }: Functions, queues: Queues): void {
@@ -53,7 +55,7 @@ export function createTopic(scope: Construct, config: Config, bus: IEventBus, qu
   new Rule(scope, 'Notify', {
     description: "Sends Drover's failed operations and drift to its topic.",
     eventBus: bus,
-    eventPattern: { source: [EVENT_SOURCE], detailType: NOTIFIED_EVENTS },
+    eventPattern: { source: [EVENT_SOURCE], detailType: notifiedEvents(config) },
     targets: [new SnsTopic(topic, { deadLetterQueue: queues.eventDeadLetters })],
   });
   return topic;

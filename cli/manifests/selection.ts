@@ -1,4 +1,5 @@
 import { envelope } from '../../model/manifest/envelope.ts';
+import { rulesSchema } from '../../model/rules/schema.ts';
 import { asBlock } from '../../model/spec/paths.ts';
 import { type InputProblem, messageOf } from '../failures.ts';
 import { displayName } from '../input.ts';
@@ -28,14 +29,19 @@ function isMisspelt({ value }: Source): boolean {
   );
 }
 
+function isRulesFile({ value }: Source): boolean {
+  const fields = Object.keys(asBlock(value));
+  return fields.length > 0 && fields.every((field) => Object.hasOwn(rulesSchema.shape, field));
+}
+
 function ambiguity(base: Source, extender: Source): InputProblem {
   const doubt = `has a name like a manifest, but is kept under _ and extended by ${extender.file} like a base`;
   return problemAt(base, ['name'], `${doubt}; remove the name to keep it a base, or the _ to have it applied`);
 }
 
 /**
- * Tells the manifests from the bases and the files of variables beside them. Nothing with a name is ever passed over,
- * since a prune would delete its resource.
+ * Tells the manifests from the bases, the rules and the files of variables beside them. Nothing with a name is ever
+ * passed over, since a prune would delete its resource.
  */
 export async function selectManifests(
   files: FoundFile[],
@@ -59,7 +65,8 @@ export async function selectManifests(
   const selected: Candidate[] = [];
   for (const candidate of found) {
     const extender = extenders.get(candidate.source);
-    const isAside = extender !== undefined || (candidate.keptAside && !isMisspelt(candidate.source));
+    const isAside =
+      extender !== undefined || isRulesFile(candidate.source) || (candidate.keptAside && !isMisspelt(candidate.source));
     // What cannot be read might have a name, so its problems count even if nothing extends it.
     if (!isNamed(candidate) && isAside) problems.push(...candidate.problems);
     else if (candidate.keptAside && extender) problems.push(ambiguity(candidate.source, extender));

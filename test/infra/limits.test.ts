@@ -169,10 +169,11 @@ test('500 keyless accounts with certificates fit, and need no policy for secrets
 });
 
 test.each([
-  [3200, false],
-  [2940, true],
-])('%i bytes of accounts stay in the environment, with keyless: %s', (bytes, keyless) => {
+  [3200, { keyless: false }],
+  [2940, { keyless: true }],
+  [2880, { keyless: true, rules: 'examples/fleet/rules.yaml' }],
+])('%i bytes of accounts stay in the environment, with %o', (bytes, props) => {
   const accounts = withSecrets(26, (name) => `k/${name}`).map((account) => ({ ...account, read_only: false }));
   accounts[0].credential_secret += 'x'.repeat(bytes - JSON.stringify(JSON.stringify(accounts)).length);
-  expect(resourcesOf(synthesize({ accounts, keyless }).template, 'AWS::Lambda::LayerVersion')).toEqual([]);
+  expect(JSON.stringify(synthesize({ accounts, ...props }).template)).not.toContain('DROVER_ACCOUNTS_FILE');
 });

@@ -9,6 +9,7 @@ describe('what is a manifest', () => {
     ['whatever under _ has a name', { '_old/b.yaml': pool('b'), '_c.yaml': pool('c') }, ['c', 'b']],
     ['a file under _ that inherits its name', { '.b.yaml': pool('b'), '_b.yaml': 'extends: .b.yaml' }, ['b']],
     ['no extended file without a name', { 'x.yaml': POOL_BASE, 'b.yaml': 'extends: x.yaml\nname: b' }, ['b']],
+    ['no rules file', { 'rules.yaml': 'admins: []\nguardrails: []' }, []],
     ['a whole manifest that is extended', { 'b.yaml': 'extends: a.yaml\nname: b' }, ['b']],
   ])('%s', async (_, files, others) => {
     const { names, problems } = await repository({ 'a.yaml': pool('a'), ...files }).read();
@@ -26,6 +27,7 @@ describe('what is a manifest', () => {
 
   it.each([
     ['a nameless file that nothing extends', { 'x.yaml': POOL_BASE }, 'x.yaml:1: name: is required'],
+    ['a rules file with a foreign field', { 'x.yaml': 'admins: []\nspec: {}' }, 'x.yaml:1: kind'],
     ['a file under _ that cannot be parsed', { '_x.yaml': `${pool('x')}\tbad: 1` }, '_x.yaml:15: a tab'],
     ['a file under _ with a misspelt name', { '_x.yaml': pool('x').replace('name', 'nme') }, 'did you mean name?'],
     ['a file under _ with a misspelt kind', { '_x.yaml': pool('x').replace('kind', 'knd') }, 'did you mean kind?'],

@@ -109,6 +109,10 @@ jobs:
           aws-region: ${{ vars.AWS_REGION }}
           role-to-assume: ${{ vars.DROVER_OPERATOR_ROLE }}
           role-duration-seconds: 10800 # a cluster can take over an hour; the role's maximum session must allow this
+      # Where rules.yaml asks for a second person, this prints the command for them and waits, while the resources that
+      # do not depend on that one go ahead. With --no-wait the job would not see how any of the work ends.
+      # A rejection fails the job, and so does a lapse, after approval_ttl or at the next merge, whose job asks again.
+      # The requester is this job's role, so only a required review keeps an approver from approving their own merge.
       - name: Apply
         run: |
           message=$(git log -1 --format='%h %an: %s')
