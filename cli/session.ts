@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { connect, type DroverClient } from '../client/connect.ts';
+import { connect, type DroverClient, isLoopback, RequestError } from '../client/connect.ts';
+import { CALLER_HEADER, CALLER_RULE, isCallerArn } from '../local/caller.ts';
 import type { Host } from './host.ts';
 import { Printer } from './output/printer.ts';
 import { dim, type Line } from './output/text.ts';
@@ -20,6 +21,7 @@ export class Session {
   readonly stderr: Printer;
   readonly #options: () => GlobalOptions;
   #client: Promise<DroverClient> | undefined;
+  #callerHeaders: Record<string, string> | undefined;
   /** The signal of the latest interruptible work. */
   #interruption: AbortSignal | undefined;
   #wasThrottled = false;
@@ -48,14 +50,33 @@ export class Session {
     return this.json ? this.stderr : this.stdout;
   }
 
+  /** What tells a local stack who is calling. */
+  get callerHeaders(): Record<string, string> {
+    this.#callerHeaders ??= this.#nameCaller();
+    return this.#callerHeaders;
+  }
+
   client(): Promise<DroverClient> {
     this.#client ??= connect({
       endpoint: this.endpoint,
       fetch: this.host.fetch,
+      headers: this.callerHeaders,
       wait: (milliseconds) => this.#waitToRepeat(milliseconds),
       onThrottle: () => this.#tellOfThrottle(),
     });
     return this.#client;
+  }
+
+  #nameCaller(): Record<string, string> {
+    const caller = this.host.env.DROVER_CALLER?.trim();
+    // An endpoint that is no URL is refused when the client connects.
+    if (!caller || !URL.canParse(this.endpoint)) return {};
+    if (!isLoopback(this.endpoint)) {
+      this.stderr.print([dim('DROVER_CALLER is ignored: a deployed control plane knows you by your AWS identity.')]);
+      return {};
+    }
+    if (!isCallerArn(caller)) throw new RequestError(`DROVER_CALLER ${CALLER_RULE}.`);
+    return { [CALLER_HEADER]: caller };
   }
 
   /** Nothing is sent again after Ctrl-C. */

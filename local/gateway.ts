@@ -3,6 +3,7 @@ import { type IncomingMessage, type RequestListener, type ServerResponse, STATUS
 import { userInfo } from 'node:os';
 import type { APIGatewayProxyResult } from 'aws-lambda';
 import { isForeign } from '../simulators/loopback.ts';
+import { CALLER_HEADER, CALLER_RULE, isCallerArn } from './caller.ts';
 import { isThrottle } from './concurrency.ts';
 import { servePage } from './pages.ts';
 import { ACCOUNT_ID, resourcesOf, type Template } from './template.ts';
@@ -55,7 +56,7 @@ async function bodyOf(request: IncomingMessage): Promise<string | undefined> {
   return bytes > MOST_BYTES ? undefined : Buffer.concat(chunks).toString();
 }
 
-/** Nobody signs in to a local stack, so its history names whoever started it. */
+/** A request that names no caller is from whoever started the stack. */
 function localCaller(): string {
   try {
     return `arn:aws:iam::${ACCOUNT_ID}:user/local/${userInfo().username}`;
@@ -88,7 +89,7 @@ function proxyEvent(request: IncomingMessage, url: URL, route: GatewayRoute, bod
 /** API Gateway, for the template's routes. */
 export function gateway(template: Template, invoke: Invoke): RequestListener {
   const routes = routesOf(template);
-  const caller = localCaller();
+  const usualCaller = localCaller();
 
   const serve = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     if (isForeign(request)) return answerProblem(response, 403, 'bad-request', 'Only loopback callers are served.');
@@ -100,7 +101,10 @@ export function gateway(template: Template, invoke: Invoke): RequestListener {
       return answerProblem(response, 404, 'not-found', `There is no route ${request.method} ${url.pathname}.`);
     const body = await bodyOf(request);
     if (body === undefined) return answerProblem(response, 413, 'too-large', `The body is over ${MOST_BYTES} bytes.`);
-    const event = proxyEvent(request, url, route, body, caller);
+    const named = request.headers[CALLER_HEADER]?.toString();
+    if (named !== undefined && !isCallerArn(named))
+      return answerProblem(response, 400, 'bad-request', `The header X-Drover-Caller ${CALLER_RULE}.`);
+    const event = proxyEvent(request, url, route, body, named ?? usualCaller);
     const result = (await invoke(route.functionArn, event)) as APIGatewayProxyResult;
     for (const [name, value] of Object.entries(result.headers ?? {})) response.setHeader(name, String(value));
     response.writeHead(result.statusCode).end(result.body);

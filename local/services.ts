@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { built } from '../bin/built.js';
 import { type Config, checkIntervalSeconds, secretPrefix } from '../infra/config.ts';
 import { secondsOf } from '../model/manifest/duration.ts';
+import type { Rules } from '../model/rules/schema.ts';
 import type { Clouds } from './accounts.ts';
 import { startAwsEndpoint } from './aws/endpoint.ts';
 import { eventBusActions } from './aws/event-bus.ts';
@@ -12,6 +13,7 @@ import { LocalSecrets } from './aws/secrets-manager.ts';
 import { LocalStepFunctions } from './aws/step-functions.ts';
 import { LocalSts } from './aws/sts.ts';
 import { ConcurrencyLimit } from './concurrency.ts';
+import { replaceFile } from './data-folder.ts';
 import { LocalFunction } from './function.ts';
 import { definitionsOf, only, REGION, resourcesOf, type Template, tableOf } from './template.ts';
 import type { Observer } from './trace.ts';
@@ -33,6 +35,7 @@ interface ServiceOptions extends AwsFaults {
   folder: string;
   clouds: Clouds;
   config: Config | undefined;
+  rules: Rules | undefined;
   speed: number;
   log(line: string): void;
   observe: Observer;
@@ -66,7 +69,10 @@ export function sdkEnvironment(url: string, accessKey: string): Record<string, s
 
 /** Everything in the template that stands behind the API. */
 export async function startServices(options: ServiceOptions): Promise<Services> {
-  const { template, folder, clouds, config, speed, log, observe } = options;
+  const { template, folder, clouds, config, rules, speed, log, observe } = options;
+  // It stands in for the layer of a deployed stack.
+  const rulesFile = join(folder, 'rules-in-force.json');
+  if (rules) replaceFile(rulesFile, JSON.stringify(rules));
   const host = {
     runtimeFolder: built('local'),
     handlersFolder: built('handlers'),
@@ -76,6 +82,7 @@ export async function startServices(options: ServiceOptions): Promise<Services> 
       ...sdkEnvironment(endpoint.url, endpoint.accessKeyOf(name)),
       DROVER_ACCOUNTS: JSON.stringify(clouds.accounts),
       ...(config && { DROVER_SECRET_PREFIX: secretPrefix(config) }),
+      ...(rules && name === 'api' && { DROVER_RULES_FILE: rulesFile }),
       ...(speed !== 1 && { DROVER_SPEED: `${speed}` }),
     }),
   };

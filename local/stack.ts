@@ -1,6 +1,6 @@
 import { createServer, type Server } from 'node:http';
 import { join } from 'node:path';
-import { type Config, loadConfig, SetupError } from '../infra/config.ts';
+import { type Config, loadConfig, loadRules, SetupError } from '../infra/config.ts';
 import { closeServer, listenOnLoopback } from '../simulators/loopback.ts';
 import { builtInClouds, type Clouds, cloudsAt, federate, realClouds } from './accounts.ts';
 import { subjectsIn } from './aws/sts.ts';
@@ -25,6 +25,8 @@ export interface LocalStackOptions extends AwsFaults {
   config?: string;
   /** The path of a file that holds those accounts' credentials, by secret name. */
   credentials?: string;
+  /** The path of a rules file, in place of the config's. */
+  rules?: string;
   /** Gets a line for each event, and for each error in a function. */
   log?: (line: string) => void;
   observe?: Observer;
@@ -34,16 +36,19 @@ export interface LocalStack {
   url: string;
   /** Undefined with real accounts. */
   cloudsUrl: string | undefined;
+  /** The path of the rules that are in force, if any are. */
+  rulesFile: string | undefined;
   close(): Promise<void>;
 }
 
 const DEFAULT_PORT = 7400;
 
-function checkOptions({ speed = 1, data, clouds, federated, config, credentials }: LocalStackOptions): void {
+function checkOptions({ speed = 1, data, clouds, federated, config, credentials, rules }: LocalStackOptions): void {
   const refuse = (wrong: boolean, message: string): void => {
     if (wrong) throw new SetupError(message);
   };
   refuse(!(speed >= 1 && speed <= 10_000), '--speed takes a number from 1 to 10000.');
+  refuse(rules === '', '--rules takes the path of a file.');
   if (config === undefined) {
     refuse(credentials !== undefined, '--credentials goes with --config, which names the accounts.');
     return;
@@ -76,6 +81,8 @@ export async function startLocalStack(options: LocalStackOptions = {}): Promise<
   checkOptions(options);
   const { port = DEFAULT_PORT, speed = 1, log = () => {} } = options;
   const config = options.config === undefined ? undefined : loadConfig(options.config);
+  const rulesFile = options.rules ?? config?.rules;
+  const rules = rulesFile === undefined ? undefined : loadRules(rulesFile);
   const template = synthesizedTemplate();
 
   const opened: (() => unknown)[] = [];
@@ -103,6 +110,7 @@ export async function startLocalStack(options: LocalStackOptions = {}): Promise<
       folder: folder.path,
       clouds,
       config,
+      rules,
       speed,
       log,
       observe,
@@ -115,7 +123,7 @@ export async function startLocalStack(options: LocalStackOptions = {}): Promise<
     const health = await fetch(`${url}/v1/health`);
     if (!health.ok) throw new Error(`The API did not start: ${await health.text()}`);
     services.startSchedule();
-    return { url, cloudsUrl: clouds.url, close };
+    return { url, cloudsUrl: clouds.url, rulesFile, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { built } from '../../bin/built.js';
-import { fetchFor } from '../../client/connect.ts';
+import { type Fetch, fetchFor } from '../../client/connect.ts';
 import { portOption } from '../options.ts';
 import { bold } from '../output/text.ts';
 import { type Service, serve } from '../serving.ts';
@@ -14,7 +14,10 @@ async function start(session: Session, port: number): Promise<Service> {
   await (await session.client()).health();
   built('console');
   const { startProxy } = await import('../console/proxy.ts');
-  const { url, close } = await startProxy({ endpoint, port, send: await fetchFor({ endpoint, fetch: host.fetch }) });
+  const fetch = await fetchFor({ endpoint, fetch: host.fetch });
+  const send: Fetch = (address, request) =>
+    fetch(address, { ...request, headers: { ...request.headers, ...session.callerHeaders } });
+  const { url, close } = await startProxy({ endpoint, port, send });
   const lines = [
     `The console for ${endpoint} is at`,
     ['  ', bold(url)],

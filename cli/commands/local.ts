@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { AwsFaults } from '../../local/services.ts';
+import type { LocalStack } from '../../local/stack.ts';
 import { portOption, speedOption, wholeNumber } from '../options.ts';
 import { bold, dim, type Line } from '../output/text.ts';
 import { type Service, serve } from '../serving.ts';
@@ -13,11 +14,19 @@ interface LocalOptions extends AwsFaults {
   federated?: boolean;
   config?: string;
   credentials?: string;
+  rules?: string;
 }
 
 const MOST_LAG_MS = 3_600_000;
 
-function banner(url: string, cloudsUrl: string | undefined, { port, data, speed = 1, config }: LocalOptions): Line[] {
+function rulesLines(file: string): Line[] {
+  return [
+    `  The rules in ${file} are in force, as they were at this start.`,
+    '  To choose who you are: export DROVER_CALLER=arn:aws:iam::ACCOUNT:role/ROLE',
+  ];
+}
+
+function banner({ url, cloudsUrl, rulesFile }: LocalStack, { port, data, speed = 1, config }: LocalOptions): Line[] {
   const pace =
     speed === 1 ? 'in real time; --speed 60 makes a minute of a second' : `${speed} times as fast as real time`;
   return [
@@ -25,6 +34,7 @@ function banner(url: string, cloudsUrl: string | undefined, { port, data, speed 
     cloudsUrl ? `  The clouds are simulated at ${cloudsUrl}, ${pace}.` : `  It drives the real accounts in ${config}.`,
     `  Its data is kept in ${data}.`,
     ...(port === DEFAULT_PORT ? [] : [`  To use it: export DROVER_ENDPOINT=${url}`]),
+    ...(rulesFile === undefined ? [] : rulesLines(rulesFile)),
   ];
 }
 
@@ -32,8 +42,9 @@ async function start(session: Session, given: LocalOptions): Promise<Service> {
   const options = { data: given.config === undefined ? '.drover/simulated' : '.drover/real', ...given };
   const { startLocalStack } = await import('../../local/stack.ts');
   const log = (text: string): void => session.stderr.print([dim(text)]);
-  const { url, cloudsUrl, close } = await startLocalStack({ ...options, log });
-  return { addresses: { url, clouds_url: cloudsUrl }, lines: banner(url, cloudsUrl, options), close };
+  const stack = await startLocalStack({ ...options, log });
+  const { url, cloudsUrl, close } = stack;
+  return { addresses: { url, clouds_url: cloudsUrl }, lines: banner(stack, options), close };
 }
 
 export function register(program: Command, session: Session): void {
@@ -47,6 +58,7 @@ export function register(program: Command, session: Session): void {
     .option('--federated', 'sign in to the simulated accounts with tokens, as keyless accounts do')
     .option('--config <file>', 'drive the real accounts in this config file')
     .option('--credentials <file>', "those accounts' credentials, by secret name")
+    .option('--rules <file>', "enforce these teams, guardrails and approvals, in place of the config's")
     .option('--lambda-concurrency <count>', 'throttle the functions beyond this many at once', wholeNumber(1, 10_000))
     .option('--index-lag <ms>', "show each write in the table's index this much later", wholeNumber(0, MOST_LAG_MS))
     .option('--secret-lag <ms>', "make a secret's new value readable this much later", wholeNumber(0, MOST_LAG_MS))

@@ -29,6 +29,25 @@ async function cloudsOf(options) {
   return items.map(({ cloud, name }) => `${cloud}/${name}`).sort();
 }
 
+describe('rules', () => {
+  const locked = file('locked.json', { admins: ['arn:aws:iam::111122223333:role/platform'] });
+  const config = file('ruled.json', { accounts: [account], rules: 'locked.json' });
+
+  test.each([
+    ["the config's are in force", undefined, 403],
+    ['--rules takes their place', file('open.json', { guardrails: [] }), 200],
+  ])('%s', async (_, rules, status) => {
+    const stack = await startLocalStack({ ...real, port: 0, config, rules });
+    onTestFinished(stack.close);
+    expect([stack.rulesFile, (await fetch(`${stack.url}/v1/accounts`)).status]).toEqual([rules ?? locked, status]);
+  });
+
+  test('a bad file stops the start', async () => {
+    const rules = file('bad.json', { admin: [] });
+    await expect(startLocalStack({ port: 0, rules })).rejects.toThrow(`${rules}:1: admin: unknown field`);
+  });
+});
+
 describe('a running stack', () => {
   const data = join(scratch, 'running');
   let stack: LocalStack;
@@ -46,6 +65,18 @@ describe('a running stack', () => {
     expect(await statusOf({ origin: stack.url })).toBe(200);
     expect(await statusOf({ host: 'example.com' })).toBe(403);
     expect(await statusOf({ origin: 'https://example.com' })).toBe(403);
+  });
+
+  test('takes the caller from X-Drover-Caller, with no rules too', async () => {
+    const hold = async (headers) =>
+      (await fetch(`${stack.url}/v1/holds/all`, { method: 'PUT', headers, body: '{"reason": "x"}' })).json();
+    const ann = 'arn:aws:sts::111122223333:assumed-role/sre/ann@example.com';
+    expect((await hold({ 'X-Drover-Caller': ann })).held_by).toBe(ann);
+    expect((await hold({})).held_by).toContain(':user/local');
+    for (const value of ['ann', '', `${ann}, ${ann}`]) {
+      const refusal = { status: 400, detail: expect.stringContaining("X-Drover-Caller must be a caller's ARN") };
+      expect(await hold({ 'X-Drover-Caller': value })).toMatchObject(refusal);
+    }
   });
 
   test('answers a route that the template lacks with a problem document', async () => {
