@@ -24,7 +24,7 @@ export async function choosePlaces(client: DroverClient, { account, cloud, regio
   const chosen = items.filter((each) => each.name === (account ?? each.name) && each.cloud === (cloud ?? each.cloud));
   if (chosen.length === 0) {
     const hint = `Configured accounts: ${items.map(labelOf).join(', ') || 'none'}.`;
-    throw new CliError('There is no such account.', { hint });
+    throw new CliError('There is no such account, or none that you may use.', { hint });
   }
   const regional = chosen.filter((each) => each.cloud !== 'azure');
   const fitting = regional.filter((each) => region !== undefined && each.cloud === cloudOfRegion(region));

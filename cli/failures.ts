@@ -4,7 +4,7 @@ import { ApiError, ConnectionError } from '../client/index.ts';
 import { bold, counted, dim, type Line, red } from './output/text.ts';
 import type { Session } from './session.ts';
 
-export const EXIT = { ok: 0, failed: 1, changes: 2, interrupted: 130 } as const;
+export const EXIT = { ok: 0, failed: 1, changes: 2, awaitsApproval: 3, interrupted: 130 } as const;
 
 /** One thing that is wrong with the input, and where. */
 export interface InputProblem {
@@ -68,6 +68,9 @@ function detailsOf(session: Session, error: unknown): Details {
     return { hint: 'Start a control plane with "drover local", or name another with --endpoint or DROVER_ENDPOINT.' };
   }
   if (!(error instanceof ApiError)) return {};
+  if (error.code === 'forbidden' && isLoopback(session.endpoint) && !session.host.env.DROVER_CALLER) {
+    return { problems: error.errors, hint: 'To call a local stack as someone else, set DROVER_CALLER to their ARN.' };
+  }
   if (error.problem) return { problems: error.errors };
   const denied = error.status === 403 && !isLoopback(session.endpoint);
   return {

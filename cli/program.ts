@@ -27,6 +27,7 @@ const COMMANDS: [names: string[], load: () => Promise<CommandModule>][] = [
   [['history'], () => import('./commands/history.ts')],
   [['workspace'], () => import('./commands/workspace.ts')],
   [['operations', 'watch', 'cancel'], () => import('./commands/operations.ts')],
+  [['approvals', 'approve', 'reject'], () => import('./commands/approvals.ts')],
   [['retry'], () => import('./commands/retry.ts')],
   [['reconcile'], () => import('./commands/reconcile.ts')],
   [['wake', 'sleep'], () => import('./commands/sleep.ts')],

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import pMap from 'p-map';
 import type { WorkspaceOptions, WriteOptions } from '../../client/index.ts';
 import { CliError, EXIT, type InputProblem, problemLine, refuseIfAny } from '../failures.ts';
-import type { Outcome } from '../operations/jobs.ts';
+import type { Outcome } from '../operations/outcomes.ts';
 import { collect, failOnHoldOption, fileOption, messageOption, noWaitOption, yesOption } from '../options.ts';
 import { outputsOf } from '../output/resources.ts';
 import { counted, red } from '../output/text.ts';
@@ -78,7 +78,7 @@ async function applyChangeset(session: Session, planned: Changeset, options: App
       '',
       red(`What had problems was left out: see the ${counted(changeset.problems.length, 'problem')} above.`),
     ]);
-    session.exitCode ||= EXIT.failed;
+    if (session.exitCode !== EXIT.interrupted) session.exitCode = EXIT.failed;
   }
   if (session.json) session.result(await jsonOf(session, changeset, outcomes), []);
 }

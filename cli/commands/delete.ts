@@ -9,7 +9,7 @@ import { perform } from '../operations/perform.ts';
 import { failOnHoldOption, fileOption, messageOption, noWaitOption, yesOption } from '../options.ts';
 import { bold, counted, dim, type Line } from '../output/text.ts';
 import { dependantsFirst, type PlannedRemoval, planRemoval, type Removal, removalJob } from '../plans/removals.ts';
-import { removalLines } from '../plans/render.ts';
+import { approvalSummary, removalLines } from '../plans/render.ts';
 import { confirm } from '../prompts.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
 
@@ -88,7 +88,11 @@ async function remove(session: Session, names: string[], options: DeleteOptions)
   const { keep, message, failOnHold, wait } = options;
   const removals = await planAll(session, await targetsFrom(session, names, options), options);
   if (removals.length === 0) return session.result({ items: [] }, ['Nothing to delete.']);
-  session.narrator.print([...removals.flatMap((each) => removalLines(each, session.host.now())), summary(removals)]);
+  session.narrator.print([
+    ...removals.flatMap((each) => removalLines(each, session.host.now())),
+    summary(removals),
+    ...approvalSummary(removals),
+  ]);
   if (options.dryRun) {
     const items = removals.map(({ name, kind, kept, plan }) => ({ name, kind, kept, ...plan }));
     return session.result({ items }, [dim('This was a dry run, so nothing was deleted.')]);

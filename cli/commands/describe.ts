@@ -13,6 +13,7 @@ import {
   placeOf,
   staleSecretLines,
   transitionLine,
+  violationLines,
 } from '../output/resources.ts';
 import { columns, facts, table } from '../output/table.ts';
 import { bold, dim, indented, type Line, red, section } from '../output/text.ts';
@@ -72,6 +73,7 @@ function description(resource: ResourceView, operations: OperationView[], now: n
     ...indented(overview(resource, now)),
     ...section('Checks are failing', checkErrorLines(status, now)),
     ...section('On hold', holds),
+    ...section('Guardrails that it breaks', violationLines(status)),
     ...section('Drift', driftLines(status.drift, now)),
     ...section('Old secrets', staleSecretLines(resource)),
     ...section('Nodes', nodeLines(status.nodes)),

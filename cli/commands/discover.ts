@@ -26,7 +26,7 @@ async function search(client: DroverClient, { account, region }: Place, parent: 
   try {
     return { account, ...(await client.discover(account.cloud, account.name, { region, parent })) };
   } catch (error) {
-    if (!(error instanceof ApiError) || error.status < 500) throw error;
+    if (!(error instanceof ApiError) || (error.status < 500 && error.code !== 'forbidden')) throw error;
     return { account, items: [], regions: [], problems: [error.message] };
   }
 }

@@ -83,7 +83,10 @@ export function register(program: Command, session: Session): void {
         }),
       );
       const outcomes = await follow(session, jobs, options);
-      const items = outcomes.map((outcome) => ({ ...outcome, destroys: destroys.get(outcome.name) ?? [] }));
+      const items = outcomes.map((outcome) => {
+        const approved = outcome.approval?.status === 'approved' ? outcome.approval.plan.destroys : [];
+        return { ...outcome, destroys: destroys.get(outcome.name) ?? approved };
+      });
       const coming = items.flatMap((item) => destructionLines(item, session.host.now()));
       session.result({ items }, coming);
     });

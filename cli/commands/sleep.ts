@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
-import type { ResourceView } from '../../client/index.ts';
-import { perform } from '../operations/perform.ts';
+import { ApprovalPending, type ResourceView } from '../../client/index.ts';
+import type { Job } from '../operations/jobs.ts';
+import { follow, perform } from '../operations/perform.ts';
 import { durationText, messageOption, noWaitOption, yesOption } from '../options.ts';
 import { transitionLine } from '../output/resources.ts';
 import { spansOf, yellow } from '../output/text.ts';
@@ -26,6 +27,22 @@ function idleWords(verb: 'wake' | 'sleep', { phase, message, check_error }: Reso
   return verb === 'wake' ? 'Already awake' : 'Already asleep';
 }
 
+function tellWhatIsNext(session: Session, { status }: ResourceView): void {
+  const next = status.transitions.find(({ state }) => state);
+  if (next) session.narrator.print([['Next: ', ...spansOf(transitionLine(next, session.host.now()))]]);
+}
+
+async function awaitOverride(session: Session, pending: ApprovalPending, options: OverrideOptions): Promise<void> {
+  const name = pending.approval.resource;
+  const job: Job = { name, idle: 'The cloud needs no change', send: () => Promise.reject(pending) };
+  const items = await follow(session, [job], options);
+  session.result({ items }, []);
+  if (items[0]?.approval?.status !== 'approved' || session.wasInterrupted) return;
+  // Only advice, which must not hide how the work ended.
+  const resource = await (await session.client()).getResource(name).catch(() => undefined);
+  if (resource) tellWhatIsNext(session, resource);
+}
+
 async function override(
   session: Session,
   verb: 'wake' | 'sleep',
@@ -33,11 +50,15 @@ async function override(
   options: OverrideOptions,
 ): Promise<void> {
   const client = await session.client();
-  const { resource, operation } = await client[verb](name, { for: options.for, message: options.message });
+  const reply = await client[verb](name, { for: options.for, message: options.message }).catch((error) => {
+    if (error instanceof ApprovalPending) return error;
+    throw error;
+  });
+  if (reply instanceof ApprovalPending) return awaitOverride(session, reply, options);
+  const { resource, operation } = reply;
   const idle = idleWords(verb, resource.status);
   await perform(session, [{ name, idle, send: async () => operation }], options);
-  const next = resource.status.transitions.find(({ state }) => state);
-  if (next) session.narrator.print([['Next: ', ...spansOf(transitionLine(next, session.host.now()))]]);
+  tellWhatIsNext(session, resource);
 }
 
 async function sleep(session: Session, name: string, options: OverrideOptions): Promise<void> {

@@ -1,26 +1,37 @@
 import pMap from 'p-map';
 import { moment } from '../../model/display/time.ts';
 import { EXIT } from '../failures.ts';
-import { bold, green, type Line, red } from '../output/text.ts';
+import { bold, green, type Line, red, yellow } from '../output/text.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
-import { type Job, type JobOptions, type Outcome, runJobs, wentWell } from './jobs.ts';
+import { type Job, type JobOptions, runJobs } from './jobs.ts';
+import { awaitedBy, type Outcome, wentWell, wentWrong } from './outcomes.ts';
 
-const TALLIES: Record<Outcome['status'], string> = {
+const TALLIES: Record<Outcome['status'] | 'pending', string> = {
   succeeded: 'succeeded',
   idle: 'needed no work',
   running: 'still running',
+  pending: 'awaiting approval',
   failed: 'failed',
   cancelled: 'cancelled',
   error: 'not accepted',
   skipped: 'not sent',
 };
 
+const isPending = ({ approval }: Outcome): boolean => approval?.status === 'pending';
+
 function summary(outcomes: Outcome[]): Line {
   const tallies = Object.entries(TALLIES).flatMap(([status, words]) => {
-    const count = outcomes.filter((outcome) => outcome.status === status).length;
+    const count = outcomes.filter((outcome) => (isPending(outcome) ? 'pending' : outcome.status) === status).length;
     return count > 0 ? [`${count} ${words}`] : [];
   });
-  return (outcomes.every(wentWell) ? green : red)(`${tallies.join(', ')}.`);
+  const paint = outcomes.every(wentWell) ? green : outcomes.some(wentWrong) ? red : yellow;
+  return paint(`${tallies.join(', ')}.`);
+}
+
+function standingRequest(session: Session, { name, approval }: Outcome): Line[] {
+  if (approval?.status !== 'pending') return [];
+  const withdraw = bold(session.commandLine('reject', approval.id));
+  return [[`The request for ${name} still stands, and is carried out once approved. To withdraw it: `, withdraw]];
 }
 
 function advice(session: Session, outcomes: Outcome[], interrupted: boolean, options: JobOptions): Line[] {
@@ -30,9 +41,11 @@ function advice(session: Session, outcomes: Outcome[], interrupted: boolean, opt
     const watch = bold(session.commandLine('watch', ...running));
     lines.push([interrupted ? 'Detached. ' : '', 'The work goes on in the control plane. To follow it: ', watch]);
   }
-  if (interrupted && outcomes.some(({ status }) => status === 'skipped')) {
-    lines.push(`${options.toSendTheRest ?? 'Run this command again'} for what was not sent.`);
-  }
+  lines.push(...outcomes.flatMap((outcome) => standingRequest(session, outcome)));
+  const again = options.toSendTheRest ?? 'Run this command again';
+  if (interrupted && outcomes.some((outcome) => outcome.status === 'skipped' && !isPending(outcome))) {
+    lines.push(`${again} for what was not sent.`);
+  } else if (outcomes.some(({ waits_for }) => waits_for)) lines.push(`${again} after that, for what was not sent.`);
   return lines;
 }
 
@@ -61,7 +74,8 @@ export function follow(session: Session, jobs: Job[], options: JobOptions): Prom
     ];
     if (closing.length > 0) session.narrator.print(['', ...closing]);
     if (signal.aborted) session.exitCode = EXIT.interrupted;
-    else if (outcomes.some((outcome) => !wentWell(outcome) || outcome.problems)) session.exitCode = EXIT.failed;
+    else if (outcomes.some(wentWrong)) session.exitCode = EXIT.failed;
+    else if (outcomes.some(awaitedBy)) session.exitCode ||= EXIT.awaitsApproval;
     return outcomes;
   });
 }

@@ -2,15 +2,31 @@ import { once } from 'node:events';
 import { isTransient } from '../../client/index.ts';
 import type { Host } from '../host.ts';
 
-const SHORTEST_PAUSE_MILLISECONDS = 200;
-const LONGEST_PAUSE_MILLISECONDS = 5000;
-/** Long enough to sit out a redeploy or a change of network. */
-const LONGEST_OUTAGE_MILLISECONDS = 120_000;
+/** In milliseconds. */
+interface Pace {
+  shortestPause: number;
+  longestPause: number;
+  /** The pause is at least this for each of the crowd. */
+  pausePerMember: number;
+  longestOutage: number;
+}
+
+/** It sits out a redeploy or a change of network. */
+const PACE_OF_WORK: Pace = { shortestPause: 200, longestPause: 5000, pausePerMember: 50, longestOutage: 120_000 };
+
+/** For a wait that may take hours. */
+export const PACE_OF_PEOPLE: Pace = {
+  shortestPause: 2000,
+  longestPause: 15_000,
+  pausePerMember: 250,
+  longestOutage: 900_000,
+};
 
 export interface Polling {
   signal: AbortSignal;
   /** How many things are being polled side by side; many take turns more slowly. */
-  crowd?: number;
+  crowd?: number | (() => number);
+  pace?: Pace;
   onOutage?(): void;
 }
 
@@ -18,15 +34,16 @@ export interface Polling {
 export async function* readings<Value extends object>(
   host: Host,
   read: () => Promise<Value>,
-  { signal, crowd = 1, onOutage }: Polling,
+  { signal, crowd = 1, pace = PACE_OF_WORK, onOutage }: Polling,
 ): AsyncGenerator<Value> {
   const startedAt = host.now();
   let answeredAt = startedAt;
   // A request that hangs must not keep Ctrl-C waiting.
   const aborted = once(signal, 'abort').then(() => undefined);
   for (;;) {
-    const eased = Math.min((host.now() - startedAt) / 20, LONGEST_PAUSE_MILLISECONDS);
-    await host.wait(Math.max(SHORTEST_PAUSE_MILLISECONDS, eased, crowd * 50), signal);
+    const eased = Math.min((host.now() - startedAt) / 20, pace.longestPause);
+    const members = typeof crowd === 'number' ? crowd : crowd();
+    await host.wait(Math.max(pace.shortestPause, eased, members * pace.pausePerMember), signal);
     if (signal.aborted) return;
     try {
       const value = await Promise.race([read(), aborted]);
@@ -34,7 +51,7 @@ export async function* readings<Value extends object>(
       answeredAt = host.now();
       yield value;
     } catch (error) {
-      if (!isTransient(error) || host.now() - answeredAt > LONGEST_OUTAGE_MILLISECONDS) throw error;
+      if (!isTransient(error) || host.now() - answeredAt > pace.longestOutage) throw error;
       onOutage?.();
     }
   }

@@ -1,16 +1,21 @@
 import { createLogUpdate } from 'log-update';
-import type { OperationView } from '../../client/index.ts';
+import type { ApprovalView, OperationView } from '../../client/index.ts';
 import { isHeld } from '../../model/display/operations.ts';
-import { elapsed } from '../../model/display/time.ts';
+import { elapsed, relative } from '../../model/display/time.ts';
 import type { Printer } from '../output/printer.ts';
 import { bold, cyan, dim, type Line, type Span, spansOf, yellow } from '../output/text.ts';
 import type { Session } from '../session.ts';
 import { activityOf, bulletinsOf } from './bulletins.ts';
+import { PACE_OF_PEOPLE } from './polling.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MILLISECONDS = 100;
 /** Some CI systems end a job that prints nothing for ten minutes. */
 const LONGEST_SILENCE_MILLISECONDS = 60_000;
+
+function timesOf({ requested_at, expires_at }: ApprovalView, now: number): string {
+  return `(${elapsed({ started_at: requested_at }, now)}; lapses ${relative(expires_at, now)})`;
+}
 
 /** A log of what happens to each resource. On a terminal, what is under way is redrawn beneath it. */
 export class Progress {
@@ -18,6 +23,7 @@ export class Progress {
   readonly #now: () => number;
   readonly #nameWidth: number;
   readonly #running = new Map<string, OperationView>();
+  readonly #pending = new Map<string, ApprovalView>();
   readonly #said = new Set<string>();
   readonly #lastSaidAt = new Map<string, number>();
   readonly #footer: ReturnType<typeof createLogUpdate> | undefined;
@@ -58,6 +64,25 @@ export class Progress {
     }
   }
 
+  /** Says whatever is new in this reading of a request that waits for a second person. */
+  updateApproval(name: string, approval: ApprovalView): void {
+    const known = this.#pending.get(name)?.approved_by ?? [];
+    this.#pending.set(name, approval);
+    for (const approver of approval.approved_by.filter((each) => !known.includes(each))) {
+      this.say(name, `Approved by ${approver}; it needs another approver`);
+    }
+    // One line speaks for all that wait, since this may go on for hours. It must not be late by the next reading.
+    const now = this.#now();
+    const silence = now - Math.max(...this.#lastSaidAt.values());
+    if (this.#footer || silence + PACE_OF_PEOPLE.longestPause < LONGEST_SILENCE_MILLISECONDS) return;
+    const others = this.#pending.size > 1 ? `, and for ${this.#pending.size - 1} more` : '';
+    this.say(name, dim(`Still waiting for the approval of ${approval.id} ${timesOf(approval, now)}${others}`));
+  }
+
+  forgetApproval(name: string): void {
+    this.#pending.delete(name);
+  }
+
   close(): void {
     clearInterval(this.#timer);
     this.#footer?.clear();
@@ -78,6 +103,10 @@ export class Progress {
       const notes = [elapsed(step ?? operation, now), operation.message].filter(Boolean);
       return [this.#label(operation.resource), held ? yellow('‖') : spinner, activity, dim(`(${notes.join('; ')})`)];
     });
+    for (const [name, approval] of this.#pending) {
+      const activity = ` Waiting for the approval of ${approval.id} `;
+      rows.push([this.#label(name), yellow('‖'), activity, dim(timesOf(approval, now))]);
+    }
     // What has scrolled off the screen cannot be redrawn, and a row may wrap.
     const room = Math.max(1, Math.floor((this.#printer.screen.rows || 24) / 3));
     const shown = rows.length > room ? [...rows.slice(0, room), dim(`and ${rows.length - room} more`)] : rows;

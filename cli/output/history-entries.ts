@@ -7,9 +7,11 @@ import { bold, counted, dim, indented, type Line } from './text.ts';
 
 /** A heading that says when and what, then who, why and which fields. */
 function entryLines(entry: HistoryEntryView, now: number): Line[] {
-  const { at, resource, summary, message, operation, asked_by, edits = [], more_edits } = entry;
+  const { at, resource, summary, message, operation, approval, asked_by, edits = [], more_edits } = entry;
   const body = [
-    dim(`by ${authorText(entry)}${operation ? `, operation ${operation}` : ''}`),
+    dim(
+      `by ${authorText(entry)}${operation ? `, operation ${operation}` : ''}${approval ? `, request ${approval}` : ''}`,
+    ),
     ...(message ? [inline(message)] : []),
     ...(asked_by ? [`Asked for by ${askerText(asked_by, now)}`] : []),
     ...edits.flatMap(differenceLines),

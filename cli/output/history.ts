@@ -8,9 +8,10 @@ import { bold, counted, dim, indented, type Line, red, section, yellow } from '.
 
 export function historyTable(operations: OperationView[], now: number): Line[] {
   const rows = operations.map((operation) => {
-    const { id, cause, started_at, requested_by, asked_by } = operation;
+    const { id, cause, started_at, requested_by, asked_by, approved_by = [] } = operation;
     const onBehalf = asked_by && asked_by.caller !== requested_by;
-    const requester = [requested_by, onBehalf ? dim(` for ${asked_by.caller}`) : ''];
+    const approval = approved_by.length > 0 ? dim(`, approved by ${approved_by.join(' and ')}`) : '';
+    const requester = [requested_by, onBehalf ? dim(` for ${asked_by.caller}`) : '', approval];
     const times = [relative(started_at, now), elapsed(operation, now)];
     return [id, purposeOf(operation), cause, statusSpan(operation), ...times, requester];
   });
@@ -25,6 +26,7 @@ export function operationLines(operation: OperationView, now: number): Line[] {
     ['Error', error && failureText(error)],
     ['Cause', cause],
     ['Requested by', operation.requested_by],
+    ['Approved by', operation.approved_by?.join(', ')],
     ['Asked for by', operation.asked_by && askerText(operation.asked_by, now)],
     ['Cancelled by', operation.cancelled_by],
     ['Generation', String(operation.generation)],

@@ -23,7 +23,7 @@ export function phaseSpan({ phase, check_error }: ResourceView['status']): Span 
 }
 
 export function notesOf({ policy, status }: ResourceView, now: number): string {
-  const { check_error, retry_at, holds, drift, stale_secrets = [] } = status;
+  const { check_error, retry_at, holds, drift, stale_secrets = [], violations = [] } = status;
   const waiting = status.operation !== null && tellsOfHold(status.message);
   const held = holds.length > 1 ? counted(holds.length, 'hold') : 'a hold';
   const notes = [
@@ -33,6 +33,7 @@ export function notesOf({ policy, status }: ResourceView, now: number): string {
     policy.protect && 'protected',
     drift.length > 0 && `drift in ${counted(drift.length, 'field')}`,
     stale_secrets.length > 0 && `an old secret in ${counted(stale_secrets.length, 'field')}`,
+    violations.length > 0 && `breaks ${violations.map(({ guardrail }) => guardrail).join(' and ')}`,
     retry_at && (Date.parse(retry_at) - now >= 1000 ? `retry ${relative(retry_at, now)}` : 'retry due'),
   ];
   return notes.filter(Boolean).join(', ');
@@ -69,6 +70,10 @@ export function staleSecretLines({ name, status: { stale_secrets = [] } }: Resou
       ? 'The next apply rolls out the new one.'
       : `Only a new object gets the new one: apply with --rebuild ${name}.`,
   ]);
+}
+
+export function violationLines({ violations = [] }: ResourceView['status']): Line[] {
+  return violations.map(({ guardrail, mode, message }) => [yellow(guardrail), dim(` (${mode})`), `: ${message}`]);
 }
 
 /** The status message, unless it only repeats what is said of a drifted field. */

@@ -1,5 +1,6 @@
 import type { DroverClient, PutOptions, WriteOptions } from '../../client/index.ts';
-import type { Job, Outcome } from '../operations/jobs.ts';
+import type { Job } from '../operations/jobs.ts';
+import { awaitedBy, type Outcome } from '../operations/outcomes.ts';
 import { follow } from '../operations/perform.ts';
 import { yellow } from '../output/text.ts';
 import type { Session } from '../session.ts';
@@ -48,7 +49,7 @@ function obstacleToPruning(
   keepGoing = false,
 ): string | undefined {
   const unfinished = applied
-    .filter(({ status }) => status !== 'succeeded' && status !== 'idle')
+    .filter((outcome) => outcome.status !== 'succeeded' && outcome.status !== 'idle' && !awaitedBy(outcome))
     .map(({ name }) => name);
   return keepGoing ? [...unfinished, ...refusedIn(problems)].find((name) => newcomers.includes(name)) : unfinished[0];
 }
@@ -62,15 +63,19 @@ export async function carryOut(session: Session, changeset: Changeset, options: 
   const jobs = plans
     .filter((planned) => !isSkipped(planned))
     .map((planned) => applyJob(client, planned, { ...terms, replace: replace.includes(planned.name) }));
-  const applied = await follow(session, jobs, { wait: wait || removals.length > 0, failOnHold, toSendTheRest });
+  const following = { wait, waitForApproval: wait, failOnHold, toSendTheRest };
+  const applied = await follow(session, jobs, { ...following, wait: wait || removals.length > 0 });
   if (removals.length === 0) return applied;
 
-  const obstacle = obstacleToPruning(changeset, applied, keepGoing);
-  if (obstacle || session.wasInterrupted) {
-    const reason = session.wasInterrupted ? 'the apply was interrupted' : `the apply of ${obstacle} did not succeed`;
+  const leaveUnpruned = (reason: string, waits_for?: string): Outcome[] => {
     session.narrator.print([yellow(`Nothing was pruned, since ${reason}.`)]);
-    return [...applied, ...removals.map(({ name }): Outcome => ({ name, status: 'skipped' }))];
-  }
+    return [...applied, ...removals.map(({ name }): Outcome => ({ name, status: 'skipped', waits_for }))];
+  };
+  if (session.wasInterrupted) return leaveUnpruned('the apply was interrupted');
+  const obstacle = obstacleToPruning(changeset, applied, keepGoing);
+  if (obstacle) return leaveUnpruned(`the apply of ${obstacle} did not succeed`);
+  const awaited = applied.map(awaitedBy).find(Boolean);
+  if (awaited) return leaveUnpruned(`the apply of ${awaited} awaits approval`, awaited);
   const deletes = removals.map((removal) => removalJob(client, removal, { workspace, revision, message, failOnHold }));
-  return [...applied, ...(await follow(session, deletes, { wait, failOnHold, toSendTheRest, oneAfterAnother: true }))];
+  return [...applied, ...(await follow(session, deletes, { ...following, oneAfterAnother: true }))];
 }

@@ -1,6 +1,7 @@
 /** A plan as a pull request comment. */
 import type { DestructionView } from '../../client/index.ts';
 import { moment } from '../../model/display/time.ts';
+import { approverTexts } from '../approvals/words.ts';
 import { problemLine } from '../failures.ts';
 import { codeSpan, folded } from '../output/markdown.ts';
 import { counted, type Line, plain } from '../output/text.ts';
@@ -59,10 +60,18 @@ function destroyedLater(plans: Planned[], now: number): string[] {
     .map(({ name, each }) => destructionText(name, each, now));
 }
 
+function awaitingApproval({ name, plan: { needs_approval } }: Planned | Removal): string[] {
+  if (!needs_approval) return [];
+  return [
+    `**${codeSpan(name)}**: ${[...needs_approval.reasons, ...approverTexts(needs_approval)].map(codeSpan).join(' ')}`,
+  ];
+}
+
 function listsOf({ plans, removals, problems, notes }: Changeset, now: number): Section[] {
   const applied = plans.filter((each) => !isSkipped(each));
   const unchanged = applied.filter((each) => !changesAnything(each));
   return [
+    listOf('Needs a second person', 'resource', [...applied, ...removals].flatMap(awaitingApproval)),
     listOf('Destroys now', 'destruction', [
       ...applied.flatMap((each) => destroyedNow(each, now)),
       ...removals.filter(({ kept }) => !kept).flatMap((each) => pruned(each, now)),

@@ -1,6 +1,7 @@
 import type { PlanView } from '../../client/index.ts';
 import { headline, type Verdict, verdictOf } from '../../model/display/plans.ts';
 import { moment } from '../../model/display/time.ts';
+import { demandLines } from '../approvals/words.ts';
 import { problemLine } from '../failures.ts';
 import { differenceLines } from '../output/differences.ts';
 import { callSpans } from '../output/operations.ts';
@@ -67,13 +68,8 @@ export function heading(mark: Span, { name, kind }: { name: string; kind: string
   return [mark, ' ', bold(name), dim(` (${kind}) `), fate];
 }
 
-export function planLines(planned: Planned, now: number): Line[] {
-  const { plan } = planned;
-  const fate = fateOf(planned);
-  const { mark, style } = LOOKS[fate];
-  const title = (words: Span): Line => heading(styled(style, mark), planned, words);
-  if (fate === 'skipped') return [title(dim('has expired and is skipped; --revive brings it back')), ''];
-  const body = [
+export function planBody(plan: PlanView, now: number): Line[] {
+  return [
     ...destructionLines(plan, now),
     ...(plan.adopts ? [`Takes over ${plan.adopts}, which already exists.`] : []),
     ...plan.changes.flatMap(changeLines),
@@ -83,6 +79,15 @@ export function planLines(planned: Planned, now: number): Line[] {
       plan.transitions.map((transition) => transitionLine(transition, now)),
     ),
   ];
+}
+
+export function planLines(planned: Planned, now: number): Line[] {
+  const { plan } = planned;
+  const fate = fateOf(planned);
+  const { mark, style } = LOOKS[fate];
+  const title = (words: Span): Line => heading(styled(style, mark), planned, words);
+  if (fate === 'skipped') return [title(dim('has expired and is skipped; --revive brings it back')), ''];
+  const body = [...demandLines(plan.needs_approval), ...planBody(plan, now)];
   if (fate === 'none' && body.length === 0) return [];
   const destroys = fate !== 'none' && plan.destroys.length > 0;
   return [title(styled(destroys ? 'red' : style, headline(plan, now))), ...indented(body, 4), ''];
@@ -91,7 +96,7 @@ export function planLines(planned: Planned, now: number): Line[] {
 export function removalLines(removal: Removal, now: number): Line[] {
   const { plan, kept } = removal;
   const fate = kept ? yellow('will be forgotten, and left running and billed') : red('will be deleted');
-  const body = [...destructionLines(plan, now), ...callsAndWarnings(plan)];
+  const body = [...demandLines(plan.needs_approval), ...destructionLines(plan, now), ...callsAndWarnings(plan)];
   return [heading(red('-'), removal, fate), ...indented(body, 4), ''];
 }
 
@@ -133,6 +138,11 @@ function destructionSummary({ plans, removals }: Changeset, when: 'now' | 'later
   return victims.length > 0 ? [[red(`Destroys ${when}: `), `${victims.join(', ')}.`]] : [];
 }
 
+export function approvalSummary(planned: (Planned | Removal)[]): Line[] {
+  const names = planned.filter(({ plan }) => plan.needs_approval).map(({ name }) => name);
+  return names.length > 0 ? [[yellow('Needs a second person: '), `${names.join(', ')}.`]] : [];
+}
+
 export function renderChangeset(changeset: Changeset, now: number): Line[] {
   const { plans, removals, problems, notes } = changeset;
   return [
@@ -143,6 +153,7 @@ export function renderChangeset(changeset: Changeset, now: number): Line[] {
     summaryOf(changeset),
     ...destructionSummary(changeset, 'now'),
     ...destructionSummary(changeset, 'later'),
+    ...approvalSummary([...plans.filter((each) => !isSkipped(each)), ...removals]),
     ...notes.map(yellow),
   ];
 }

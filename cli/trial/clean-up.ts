@@ -30,6 +30,7 @@ async function latestOperation({ client, name }: TrialObject): Promise<Operation
  * no answer may have arrived. Returns what the delete left in the cloud, and throws if it cannot finish.
  */
 export async function cleanUp(object: TrialObject, attempt: Attempt): Promise<Leftover[]> {
+  await object.withdrawRequest();
   for (let round = 0; round < MOST_ROUNDS; round++) {
     if (await object.read()) {
       // A running forget is joined and not replaced, which the next round finds.
@@ -54,7 +55,7 @@ export async function cleanUp(object: TrialObject, attempt: Attempt): Promise<Le
 
 /** What is known of an object that the clean-up did not see go. */
 export async function leftoverOf(object: TrialObject): Promise<Leftover> {
-  const { name } = object;
+  const { name, pendingApproval: pending, session } = object;
   const message = await object.read().then(
     (resource) => {
       if (!resource) return `Drover has no record of ${name}${object.mayBeForgotten ? ', so no ttl guards it' : ''}.`;
@@ -64,9 +65,11 @@ export async function leftoverOf(object: TrialObject): Promise<Leftover> {
     () =>
       `The control plane cannot be asked about ${name}${object.mayBeForgotten ? ', and may have forgotten it' : ''}.`,
   );
+  const standing =
+    pending && ` Its ${pending.request} awaits a second person: ${session.commandLine('approve', pending.id)}`;
   return {
     external_id: object.externalId ?? null,
-    message,
+    message: message + (standing ?? ''),
     expires_at: object.mayBeForgotten ? null : (object.expiresAt ?? null),
     commands: object.removalCommands(),
   };

@@ -1,6 +1,7 @@
 import type { PlanView } from '../../client/index.ts';
 import { duration, moment } from '../../model/display/time.ts';
 import { formatPath } from '../../model/spec/paths.ts';
+import { demandLines } from '../approvals/words.ts';
 import { columns } from '../output/table.ts';
 import { bold, dim, green, indented, type Line, red, type Span, section, yellow } from '../output/text.ts';
 import { callsAndWarnings } from '../plans/render.ts';
@@ -45,7 +46,7 @@ export function proposalLines(subject: Subject, steps: TrialStep[], plan: PlanVi
         whySkipped ? dim(`: skipped, since ${whySkipped}`) : '',
       ]),
     ),
-    ...section('The create', callsAndWarnings(plan)),
+    ...section('The create', [...demandLines(plan.needs_approval), ...callsAndWarnings(plan)]),
     ...section('Take care', [...setup.cautions, ...parents]),
     ...section('The cloud keeps afterwards', setup.remains),
     '',

@@ -1,6 +1,12 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DroverClient, isProblem, type OperationView, type ResourceView } from '../../client/index.ts';
+import {
+  type ApprovalView,
+  type DroverClient,
+  isProblem,
+  type OperationView,
+  type ResourceView,
+} from '../../client/index.ts';
 import type { Manifest } from '../../model/manifest/envelope.ts';
 import { asBlock } from '../../model/spec/paths.ts';
 import { CliError, messageOf } from '../failures.ts';
@@ -32,6 +38,8 @@ export class TrialObject {
   expiresAt: string | undefined;
   /** From just before it is forgotten until it is seen to be imported. */
   mayBeForgotten = false;
+  /** A request that still awaited a second person when the trial stopped waiting. */
+  pendingApproval: ApprovalView | undefined;
 
   constructor(session: Session, client: DroverClient, subject: Subject, folder: string) {
     this.session = session;
@@ -59,12 +67,23 @@ export class TrialObject {
   /** Sends a request and shows its operation to the end. Throws unless that succeeds, or there is none. */
   async perform({ signal, operations }: Attempt, send: Job['send']): Promise<OperationView | undefined> {
     const [outcome] = await runJobs(this.session, [{ name: this.name, send }], { wait: true }, signal);
-    const { status, operation, problems = [] } = outcome ?? {};
+    const { status, operation, approval, problems = [] } = outcome ?? {};
+    if (approval?.status === 'pending') this.pendingApproval = approval;
     if (operation) operations.push(operation);
     if (status === 'succeeded' || status === 'idle') return operation;
     signal.throwIfAborted();
     const reasons = problems.map(({ path, message }) => (path ? `${path}: ${message}` : message));
     throw new CliError(operation?.error ? failureText(operation.error) : reasons.join('; '));
+  }
+
+  /** Approved after the trial, a step's request would build or change an object that nobody looks after. */
+  async withdrawRequest(): Promise<void> {
+    if (!this.pendingApproval) return;
+    await this.client.reject(this.pendingApproval.id, { message: 'The trial has ended.' }).catch((error) => {
+      // Someone has just answered it, and the clean-up finds what came of that.
+      if (!isProblem(error, 'conflict')) throw error;
+    });
+    this.pendingApproval = undefined;
   }
 
   /** The commands that remove the object, in order. */

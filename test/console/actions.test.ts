@@ -46,6 +46,15 @@ describe('the editor', () => {
     expect(object().nodes.task).toBe(4);
   });
 
+  browserTest('an apply that needs a second person says so, and the text is kept', async () => {
+    const { bed, card, manifest, press, plan } = await openOnBed(LAKE, EDITOR);
+    bed.setRules({ approvals: [{ when: 'true', approvers: ['arn:aws:iam::111122223333:role/sre'] }] });
+    await plan(['node_count: 2', 'node_count: 4']);
+    await press('Apply');
+    await shows(card('Plan'), /needs a second person, and nothing has changed yet.* "drover approve /);
+    expect(await manifest.inputValue()).toContain('node_count: 4');
+  });
+
   browserTest('a new ttl is planned as an expiry', async () => {
     const { card, plan } = await openOnBed(LAKE, EDITOR);
     await plan(['spec:', 'ttl: 8h\nspec:']);
