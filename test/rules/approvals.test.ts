@@ -55,6 +55,12 @@ describe('destroys', () => {
     ],
     ['a rule that shrinks', true, {}, ({ put }) => put({}, setsTasks(1))],
     ['a rule that shrinks further', true, setsTasks(1), ({ put }) => put({}, setsTasks(0))],
+    [
+      'a rule that grows, which may find more nodes',
+      true,
+      {},
+      ({ put }) => put({}, { schedule: { rules: [{ at: '0 6 * * *', set: { [TASK_NODES]: 3 } }] } }),
+    ],
     ['drift: enforce', true, {}, ({ put }) => put({}, ENFORCE)],
     [
       'enforcing a field that was ignored',

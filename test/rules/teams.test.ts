@@ -178,6 +178,14 @@ describe('a team', () => {
     await expect(risk.releaseAccount('default')).rejects.toMatchObject(FORBIDDEN);
   });
 
+  it("lifts a team mate's hold, and not an admin's", async () => {
+    const { bed, risk } = await company();
+    await bed.as(session('risk-ci')).holdAccount('risk-prod', 'ours');
+    expect(await risk.releaseAccount('risk-prod')).toEqual({ released: true });
+    await bed.api.holdAccount('risk-prod', 'incident');
+    await expect(risk.releaseAccount('risk-prod')).rejects.toThrow('may not lift the hold of the admin');
+  });
+
   it('sees a resource of its own in an account that is not, and cannot change it', async () => {
     const { bed, risk } = await company();
     await bed.apply(await lakeCalled('risk-lake', {}, { account: 'ads-prod' }));

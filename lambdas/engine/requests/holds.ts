@@ -1,9 +1,11 @@
 import type { HoldView } from '../../../model/contract/views.ts';
+import { isAmong } from '../../../model/rules/callers.ts';
 import { summaries } from '../../store/fleet.ts';
-import { deleteHolds, type HoldScope, readHolds, writeHold } from '../../store/holds.ts';
+import { deleteHolds, type HoldScope, writeHold } from '../../store/holds.ts';
 import { readPlane, writePlane } from '../../store/plane.ts';
 import { living } from '../../store/records/resource.ts';
 import { readChecked, readResource } from '../../store/resources.ts';
+import { Access } from '../admission/access.ts';
 import { allHolds, holdsOn, tableIdentity } from '../admission/holds.ts';
 import type { Caller } from '../caller.ts';
 import { queueChecks } from '../checks/sweep.ts';
@@ -63,8 +65,12 @@ async function resumeHeldWork(services: Services, { scope, name }: HoldScope): P
 export async function release(services: Services, where: HoldScope, caller: Caller): Promise<boolean> {
   const isHere = ({ scope, name }: HoldView): boolean => scope === where.scope && name === where.name;
   const isOwn = (hold: HoldView): boolean => isHere(hold) && hold.held_by === caller.name;
-  if ((await allHolds(services)).some(isHere)) await fileEntryAhead(services, caller, entryOf('release', where));
-  const lifted = await deleteHolds(services, (await readHolds(services)).some(isOwn) ? isOwn : isHere);
+  const here = (await allHolds(services)).filter(isHere);
+  const isLifted = here.some(isOwn) ? isOwn : isHere;
+  const admins = here.filter((each) => isLifted(each) && isAmong(services.rules?.admins, each.held_by));
+  for (const { held_by } of admins) new Access(services, caller).requireAdmin(`lift the hold of the admin ${held_by}`);
+  if (here.length > 0) await fileEntryAhead(services, caller, entryOf('release', where));
+  const lifted = await deleteHolds(services, isLifted);
   const released = (where.scope === 'all' && (await acceptRestoredTable(services))) || lifted;
   if (released) await resumeHeldWork(services, where);
   return released;

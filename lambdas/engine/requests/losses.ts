@@ -1,6 +1,6 @@
 /** What a request destroys that the stored manifest would not. For an approval rule, `destroys` is true if there is any. */
 import type { Kind } from '../../../model/kind.ts';
-import { sleepRuleOf } from '../../../model/manifest/schedule.ts';
+import { sleepRuleOf, withValues } from '../../../model/manifest/schedule.ts';
 import { digest } from '../../../model/spec/digest.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
@@ -57,7 +57,11 @@ function lossesByPolicy(kind: Kind, resource: Resource | undefined): Loss[] {
       return isProtected(resource)
         ? []
         : [{ id, summary: `The rule "${rule.at}" puts it to sleep, which deletes its object.` }];
-    const removals = removalsByRule(kind, shapeOf(kind.schema), spec, schedule.rules, rule);
+    const shape = shapeOf(kind.schema);
+    const removals = removalsByRule(kind, shape, spec, schedule.rules, rule);
+    // A rule that raises a count also takes away whatever the cloud has above it.
+    const raises = kind.removals(withValues(shape, spec, rule.set ?? {}), spec).length > 0;
+    if (raises && removals.length === 0) removals.push('sets a size, and removes any nodes above it');
     return removals.map((removal) => ({ id: digest([id, rule.set]), summary: `The rule "${rule.at}" ${removal}.` }));
   });
   const enforcing = {

@@ -1,4 +1,4 @@
-import { ApiError } from '../../../client/index.ts';
+import { ApiError, type DroverClient } from '../../../client/index.ts';
 import { sweep } from '../../../lambdas/engine/checks/sweep.ts';
 import type { DroverEvent } from '../../../model/contract/events.ts';
 import type { Call, WireRequest } from '../../../simulators/cloud.ts';
@@ -26,6 +26,8 @@ export class Life {
   readonly oracle: Oracle;
   readonly story: Story;
   readonly count: Watchers['count'];
+  /** Whoever owns the resource. */
+  api: DroverClient;
   /** The manifest that was last accepted, which outlives the resource as a file does. */
   file: Declaration | undefined;
   /** The value that each secret has now. */
@@ -39,6 +41,7 @@ export class Life {
 
   constructor(bed: Bed, dice: Dice, specimen: Specimen, { count, trace }: Watchers) {
     this.bed = bed;
+    this.api = bed.api;
     this.dice = dice;
     this.specimen = specimen;
     this.count = count;
@@ -66,11 +69,18 @@ export class Life {
       this.story.tell(text);
       return reply;
     } catch (error) {
+      this.#throwIfBreached();
       if (!(error instanceof ApiError) || error.status === 500) throw error;
       if (error.status > 500 && this.oracle.faults.size === 0) throw new Breach('no stray error', `${text}: ${error}`);
       this.story.tell(`${text}: refused, ${error.code}: ${error.message.slice(0, 100)}`);
       return undefined;
     }
+  }
+
+  /** For a breach that something between the finder and the life would swallow. */
+  breached(breach: unknown): never {
+    this.#breach ??= breach;
+    throw breach;
   }
 
   async storeSecret(name: string, value: string): Promise<void> {

@@ -2,6 +2,7 @@ import { Bed } from '../../bed/bed.ts';
 import { TESTED_FAMILIES } from '../../conformance/families.ts';
 import { Dice } from '../dice.ts';
 import { chooseAct } from './acts.ts';
+import { Company } from './company.ts';
 import { Life, type Watchers } from './life.ts';
 import { Breach, DAY, type Invariant } from './oracle/terms.ts';
 import { Pipelines } from './pipelines.ts';
@@ -16,6 +17,8 @@ const LAST_WEEK = 7 * DAY;
 const WAIT_SECONDS = 1200;
 /** How a life's account signs in. Temporary credentials last an hour, so a life sees many expire. */
 const SIGN_INS = ['a key', 'a key', 'tokens', 'tokens that expire unforeseen'];
+
+const SHARED_PERCENT = 33;
 
 export interface Setting extends Watchers {
   /** Changes the product from outside. */
@@ -66,9 +69,13 @@ export async function live(seed: string, setting: Setting): Promise<Verdict | un
   if (signIn === 'tokens that expire unforeseen') hideExpiries(bed);
   setting.mutation?.(bed);
   const life = new Life(bed, dice, new Specimen(subject), setting);
+  const people = new Dice(`people ${seed}`);
+  const hasRules = people.chance(SHARED_PERCENT);
+  if (hasRules) life.api = new Company(life, people).api;
+  setting.count(`life with: ${hasRules ? 'rules' : 'no rules'}`);
   setting.count(`life of: ${subject.kind}`);
   setting.count(`life with: ${signIn}`);
-  setting.trace?.(`${subject.kind} with ${signIn}; values are nodes/team/shift/model`);
+  setting.trace?.(`${subject.kind} with ${signIn}${hasRules ? ' and rules' : ''}; values are nodes/team/shift/model`);
   try {
     await play(life, new Pipelines(life, new Dice(`pipelines ${seed}`)));
     return undefined;

@@ -21,6 +21,14 @@ const storing =
     };
   };
 
+/** The product gets the rules with this change, and the life believes in them as they were. */
+const withRules =
+  (change: object) =>
+  (bed: Bed): void => {
+    const setRules = bed.setRules.bind(bed);
+    bed.setRules = (rules) => setRules({ ...rules, ...change });
+  };
+
 /** Each takes one safety rule away, from outside the product. */
 export const LIFE_MUTATIONS: Record<string, LifeMutation> = {
   /** A scheduled change may do all that an apply may. */
@@ -32,6 +40,10 @@ export const LIFE_MUTATIONS: Record<string, LifeMutation> = {
         lock.authority = { type: 'apply', asOf: now, rebuilds: false, approved: 'any' };
     }),
   },
+
+  'no-teams': { breaks: 'rules', apply: withRules({ admins: ['*'] }) },
+  'no-guardrails': { breaks: 'rules', apply: withRules({ guardrails: [] }) },
+  'no-approvals': { breaks: 'rules', apply: withRules({ approvals: [] }) },
 
   /** The time to try failed work again never comes. */
   'no-retry': {

@@ -13,7 +13,7 @@ export const someTime = ({ dice }: Life): number =>
 const strayOf = ({ oracle, witness }: Life) => (oracle.account ? undefined : witness.object);
 
 export async function apply(life: Life, edited: Declaration = nextDeclaration(life)): Promise<boolean> {
-  const { bed, dice, oracle, specimen, witness } = life;
+  const { dice, oracle, specimen, witness } = life;
   const stray = strayOf(life);
   if (stray?.broken) return false;
   const declared = { ...edited, ...(stray && { model: stray.model }) };
@@ -23,7 +23,7 @@ export async function apply(life: Life, edited: Declaration = nextDeclaration(li
   const [replace, revive] = [dice.chance(needsConsent ? 85 : 10), dice.chance(50)];
   const terms: Terms = { approves, replace };
   if (approves === 'those planned') {
-    terms.plan = await life.ask('plan', () => bed.api.plan(life.specimen.name, manifest, { revive }));
+    terms.plan = await life.ask('plan', () => life.api.plan(life.specimen.name, manifest, { revive }));
     terms.secrets = [...life.secrets.values()];
     if (!terms.plan) return false;
   }
@@ -31,7 +31,7 @@ export async function apply(life: Life, edited: Declaration = nextDeclaration(li
   const options = { replace, revive, approve, secretVersions: terms.plan?.secret_versions };
   const flags = [stray && 'adopting', replace && 'with replace', `approving ${approves}`].filter(Boolean).join(', ');
   const reply = await life.ask(`apply ${describeDeclaration(declared)} (${flags})`, () =>
-    bed.api.putResource(life.specimen.name, manifest, options),
+    life.api.putResource(life.specimen.name, manifest, options),
   );
   if (!reply) return false;
   life.file = declared;
@@ -45,7 +45,7 @@ export async function adopt(life: Life): Promise<boolean> {
   const declared = { ...nextDeclaration(life), model: stray.model };
   const manifest = { ...(await life.specimen.manifestOf(declared)), external_id: stray.id };
   const reply = await life.ask(`import ${describeDeclaration(declared)}`, () =>
-    life.bed.api.importResource(life.specimen.name, manifest),
+    life.api.importResource(life.specimen.name, manifest),
   );
   if (!reply) return false;
   life.file = declared;
@@ -57,7 +57,7 @@ export async function remove(life: Life, keep: boolean): Promise<boolean> {
   const { account } = life.oracle;
   const reply =
     account &&
-    (await life.ask(keep ? 'forget' : 'delete', () => life.bed.api.deleteResource(life.specimen.name, { keep })));
+    (await life.ask(keep ? 'forget' : 'delete', () => life.api.deleteResource(life.specimen.name, { keep })));
   // A delete that meets a running forget is answered with that operation.
   if (reply) account.removes(keep || reply.operation.purpose === 'forget', reply.operation.id, life.now);
   return reply !== undefined;
@@ -70,7 +70,7 @@ export async function override(life: Life, state: State): Promise<boolean> {
   const query = hours ? { for: `${hours}h` } : {};
   const text = hours ? `${route} for ${hours}h` : route;
   const applying = account?.apply?.runs && { ...account.apply };
-  const reply = account && (await life.ask(text, () => life.bed.api[route](life.specimen.name, query)));
+  const reply = account && (await life.ask(text, () => life.api[route](life.specimen.name, query)));
   if (!reply) return false;
   account.overrides(state, hours, reply.operation?.id, life.now);
   if (applying && reply.operation) account.carriesOn(applying, reply.operation.id);
@@ -79,8 +79,7 @@ export async function override(life: Life, state: State): Promise<boolean> {
 
 export async function cancel(life: Life): Promise<boolean> {
   const { account, running } = life.oracle;
-  const reply =
-    account && running && (await life.ask('cancel', () => life.bed.api.cancel(life.specimen.name, running.id)));
+  const reply = account && running && (await life.ask('cancel', () => life.api.cancel(life.specimen.name, running.id)));
   if (reply) account.cancels(running, life.witness.object, life.now);
   return Boolean(reply);
 }
@@ -89,7 +88,7 @@ export async function retry(life: Life): Promise<boolean> {
   const { account } = life.oracle;
   const replace = life.dice.chance(20);
   const text = replace ? 'retry with replace' : 'retry';
-  const reply = account && (await life.ask(text, () => life.bed.api.retry(life.specimen.name, { replace })));
+  const reply = account && (await life.ask(text, () => life.api.retry(life.specimen.name, { replace })));
   if (reply?.operation) account?.retries(reply.operation, replace);
   return reply !== undefined;
 }
@@ -98,7 +97,11 @@ export async function hold(life: Life): Promise<boolean> {
   const { oracle, dice } = life;
   const { api } = life.bed;
   const [scope, place, lift] = dice.pick<[string, () => Promise<unknown>, () => Promise<unknown>]>([
-    ['resource', () => api.holdResource(life.specimen.name, 'a test'), () => api.releaseResource(life.specimen.name)],
+    [
+      'resource',
+      () => life.api.holdResource(life.specimen.name, 'a test'),
+      () => api.releaseResource(life.specimen.name),
+    ],
     ['account', () => api.holdAccount('default', 'a test'), () => api.releaseAccount('default')],
     ['all', () => api.holdAll('a test'), () => api.releaseAll()],
   ]);

@@ -11,6 +11,7 @@ import {
 } from './authorities.ts';
 import { lastFiring, nextFiring } from './calendar.ts';
 import { duesAt } from './dues.ts';
+import { isDenied, type Signatures } from './signatures.ts';
 import { expiryOf, retryEndsAt, standingApply, standingOf, wantedStates } from './standing.ts';
 import {
   Breach,
@@ -53,6 +54,8 @@ export function describeChange(change: Change): string {
 export class Oracle {
   readonly holds = new Set<string>();
   readonly faults = new Set<Fault>();
+  /** Set in a life with rules. */
+  signatures: Signatures | undefined;
   readonly #world: World;
   #account: Account | undefined;
   /** The operation that is running, and what it has had to put up with. */
@@ -102,6 +105,7 @@ export class Oracle {
     const now = this.#world.now();
     const account = this.#accountFor(uid, declared);
     this.#mustNotLiftAndDestroy(account.declared, declared);
+    this.signatures?.declared(declared, account.apply?.runs === true);
     const object = this.#world.object();
     const needsReplacing = object && (object.broken || object.model !== declared.model);
     const sameSpec = FIELDS.every((field) => declared[field] === account.declared[field]);
@@ -121,6 +125,7 @@ export class Oracle {
   }
 
   imported(uid: string, declared: Declaration, object: CloudObject): void {
+    this.signatures?.declared(declared, false);
     this.#accountFor(uid, declared).imports(declared, object, this.#world.now());
     this.disturbed();
   }
@@ -161,6 +166,7 @@ export class Oracle {
     const authorities = changes.map((change) => {
       const standing = authoritiesFor(change, moment);
       const announced = standing.find((authority) => wasAnnounced(authority, change, moment));
+      if (announced) this.#mustBeAllowed(what, change, standing, moment);
       if (announced) return announced;
       throw standing.length > 0
         ? new Breach('announced', `${what}: the manifest's plan did not name the ${standing[0]} in "destroys".`)
@@ -200,6 +206,16 @@ export class Oracle {
   #accountFor(uid: string, declared: Declaration): Account {
     if (this.#account?.uid !== uid) this.#account = new Account(uid, declared, this.#world.now());
     return this.account as Account;
+  }
+
+  /** What the cloud failed to build holds no data, and whoever may build it may clear it away. */
+  #mustBeAllowed(what: string, change: Change, standing: AuthorityName[], { account, object }: Moment): void {
+    const { signatures } = this;
+    if (!signatures) return;
+    if (isDenied(change)) throw new Breach('rules', `${what}: a guardrail denies that.`);
+    const destroys = change.type === 'delete' ? !object?.broken : change.type === 'set' && change.shrinks;
+    if (destroys && !standing.some((authority) => signatures.covers(authority, change, account)))
+      throw new Breach('rules', `${what}: no second person had approved the ${standing.join(' or ')}.`);
   }
 
   #mustNotLiftAndDestroy(before: Declaration, after: Declaration): void {
@@ -369,5 +385,6 @@ export class Oracle {
     if (!keep && this.#world.object()) throw new Breach('true report', 'The resource is gone, and its object is not.');
     this.#account = undefined;
     this.holds.delete('resource');
+    this.signatures?.resourceEnded();
   }
 }

@@ -56,7 +56,7 @@ export type Change =
   /** Something that no life asks for. */
   | { type: 'other'; what: string };
 
-export type Invariant = 'authority' | 'announced' | 'due work' | 'true report' | 'no stray error';
+export type Invariant = 'authority' | 'announced' | 'rules' | 'due work' | 'true report' | 'no stray error';
 
 export class Breach extends Error {
   readonly invariant: Invariant;
