@@ -67,7 +67,8 @@ async function planAll(
     } catch (error) {
       // A name that was typed may be a slip, while a manifest with no resource is the goal already reached.
       const mayBeGone = source !== undefined || ignoreMissing;
-      if (!mayBeGone || !isProblem(error, 'not-found')) problems.push(...problemsOf(error, name));
+      if (!mayBeGone || !isProblem(error, 'not-found') || error.problem?.renamed_to)
+        problems.push(...problemsOf(error, name));
       else if (source && (await isStillToBeRenamed(client, source))) problems.push(notRenamedYet(source));
       else session.narrator.print([dim(`${name} is already gone.`)]);
     }

@@ -14,6 +14,7 @@ import { configurationOf } from '../terraform/configuration.ts';
 
 interface ExportOptions {
   generation?: number;
+  uid?: string;
   terraform?: boolean;
   azurerm: '4' | '5';
 }
@@ -39,8 +40,13 @@ function manifestOf(declared: Block, objectId: string | null): Block {
 }
 
 /** The id that it had then is left out, since that object may be gone. */
-async function manifestOfGeneration(client: DroverClient, name: string, generation: number): Promise<Block> {
-  const { manifest } = await client.getGeneration(name, generation);
+async function manifestOfGeneration(
+  client: DroverClient,
+  name: string,
+  generation: number,
+  uid?: string,
+): Promise<Block> {
+  const { manifest } = await client.getGeneration(name, generation, { uid });
   const living = await client.getResource(name).catch((error) => {
     if (isProblem(error, 'not-found')) return undefined;
     throw error;
@@ -78,9 +84,11 @@ function cautions(session: Session, resource: ResourceView): string[] {
 }
 
 async function exportResource(session: Session, name: string, options: ExportOptions): Promise<void> {
-  const { generation, terraform, azurerm } = options;
+  const { generation, uid, terraform, azurerm } = options;
+  if (uid !== undefined && generation === undefined) throw new CliError('--uid needs --generation N.');
   const client = await session.client();
-  if (generation !== undefined) return printManifest(session, await manifestOfGeneration(client, name, generation));
+  if (generation !== undefined)
+    return printManifest(session, await manifestOfGeneration(client, name, generation, uid));
   const resource = await client.getResource(name);
   if (!terraform) return printManifest(session, manifestOf(resource, resource.status.external_id));
   const kind = await loadKind(resource.kind);
@@ -101,6 +109,7 @@ export function register(program: Command, session: Session): void {
         .argParser(wholeNumber(1, 999_999_999))
         .conflicts('terraform'),
     )
+    .option('--uid <uid>', 'with --generation: of an earlier resource of this name')
     .option('--terraform', 'print the content of a .tf.json file')
     .addOption(
       new Option('--azurerm <major>', 'the Azure provider to write for; 5 renamed the storage arguments')

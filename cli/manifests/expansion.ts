@@ -80,6 +80,7 @@ export class Expansion {
   #lookUp(name: string, origin: Origin): Variable | undefined {
     this.usedVariables = true;
     const variable = this.#variables.get(name);
+    if (variable) variable.isUsed = true;
     if (variable && !variable.sensitive) return variable;
     this.#report(origin, variable ? whySensitive(variable) : whyMissing(name, this.#variables));
     return undefined;

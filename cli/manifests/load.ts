@@ -7,13 +7,15 @@ import { shapeOf } from '../../model/spec/shape.ts';
 import { type InputProblem, refuseIfAny } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { displayName, STANDARD_INPUT } from '../input.ts';
+import { Printer } from '../output/printer.ts';
+import { yellow } from '../output/text.ts';
 import { Bases } from './bases.ts';
 import { findFiles } from './files.ts';
 import { inOrder, namesInCycles } from './order.ts';
 import { type Complaint, type Resolved, resolveAll } from './resolve.ts';
 import { selectManifests } from './selection.ts';
 import { SourceReader } from './sources.ts';
-import { readVariables } from './variable-values.ts';
+import { readVariables, unusedArguments } from './variable-values.ts';
 import type { VariableOptions } from './variables.ts';
 
 export type LoadOptions = ValidationOptions & VariableOptions;
@@ -54,7 +56,13 @@ async function resolveInput(
     const aside = files.some(({ underscored }) => underscored) ? '; what is under _ and has no name is a base' : '';
     problems.push(...paths.map((path) => ({ file: displayName(path), message: `holds no manifest${aside}` })));
   }
-  return { documents: await resolveAll(selected, variables), problems };
+  const documents = await resolveAll(selected, variables);
+  const warnings = unusedArguments(variables, options).map((name) => [
+    yellow('Warning: '),
+    `no manifest uses --var ${name}.`,
+  ]);
+  new Printer(host.stderr, host.env).print(warnings);
+  return { documents, problems };
 }
 
 function repeatedNames(documents: Resolved[]): InputProblem[] {

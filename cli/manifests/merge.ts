@@ -14,6 +14,12 @@ type Report = (origin: Origin, message: string) => void;
  * so that a misspelt field is still refused.
  */
 export function merge(shape: Shape | undefined, under: Traced | undefined, over: Traced, report: Report): Traced {
+  // Commenting out the last line of a block leaves this, and must not take away all that the base has there.
+  if (under?.content && over.content === null && over.origin.source.isBlank(over.origin.pointer))
+    report(
+      over.origin,
+      `${over.origin.pointer.at(-1)} is empty; write null to remove what the base has, or delete the line`,
+    );
   if (shape?.type === 'list' && shape.rule.key) {
     const items = itemsOf(over);
     return items

@@ -44,6 +44,7 @@ function itemsOf(document: SourceDocument): SourceDocument[] {
     value,
     problems: [],
     lineOf: (pointer) => document.lineOf([index, ...pointer]),
+    isBlank: (pointer) => document.isBlank([index, ...pointer]),
   }));
 }
 

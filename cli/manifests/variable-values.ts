@@ -12,6 +12,7 @@ export interface Variable {
   value: unknown;
   /** A Terraform output that is marked so. Its value is not kept. */
   sensitive: boolean;
+  isUsed?: true;
   /** Where that part of its value is set, as in `at vars.yaml:3`. */
   whereSet(pointer: Pointer): string;
 }
@@ -40,7 +41,7 @@ function isTerraformOutput(entry: unknown): entry is Block {
   return isBlock(entry) && ['sensitive', 'type', 'value'].every((key) => Object.hasOwn(entry, key));
 }
 
-function variableOf(name: string, entry: unknown, file: string, { lineOf }: SourceDocument): Variable {
+function variableOf(name: string, entry: unknown, file: string, lineOf: SourceDocument['lineOf']): Variable {
   const isOutput = isTerraformOutput(entry);
   const start = isOutput ? [name, 'value'] : [name];
   const whereSet = (pointer: Pointer): string => `at ${file}:${lineOf([...start, ...pointer])}`;
@@ -58,8 +59,11 @@ function fromText(text: string, file: string): Reading {
     const message = 'a file of variables is one map of names to values: YAML, JSON or "terraform output -json"';
     return refused({ file, line: another?.lineOf([]) ?? lineOf([]), message });
   }
-  const variables = Object.entries(value).map(([name, entry]) => variableOf(name, entry, file, document));
-  return { variables, problems: [] };
+  // A base that has nothing but `vars` serves as well.
+  const isBase = Object.keys(value).join() === 'vars' && isBlock(value.vars) && !isTerraformOutput(value.vars);
+  const lineIn = (pointer: Pointer): number => lineOf(isBase ? ['vars', ...pointer] : pointer);
+  const entries = Object.entries(isBase ? asBlock(value.vars) : value);
+  return { variables: entries.map(([name, entry]) => variableOf(name, entry, file, lineIn)), problems: [] };
 }
 
 function fromFile(host: Host, path: string): Promise<Reading> {
@@ -68,6 +72,11 @@ function fromFile(host: Host, path: string): Promise<Reading> {
     (text) => fromText(text, file),
     (error) => refused({ file, message: messageOf(error) }),
   );
+}
+
+/** A file may well have more than is needed, but a `--var` that nothing uses is probably misspelt. */
+export function unusedArguments(variables: Variables, { var: assignments = [] }: VariableOptions): string[] {
+  return assignments.flatMap((text) => ASSIGNMENT.exec(text)?.[1] ?? []).filter((name) => !variables.get(name)?.isUsed);
 }
 
 /** The `vars` of a manifest and its bases. A later layer beats an earlier one, and what is `given` beats them all. */

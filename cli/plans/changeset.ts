@@ -29,8 +29,6 @@ export interface PlanningOptions extends ApplyOptions, VariableOptions {
   keepGoing?: boolean;
 }
 
-const NO_PRUNING: Pruning = { removals: [], problems: [], notes: [] };
-
 export const hasChanges = ({ plans, removals }: Changeset): boolean =>
   removals.length > 0 || plans.some(changesAnything);
 
@@ -85,14 +83,15 @@ export async function planFiles(
 
   const toPlan = manifests.map((each) => ({ ...each, revive, rebuild: rebuild.includes(each.name) || undefined }));
   const planned = await planEach(session, toPlan, terms, keepGoing);
-  const refusals = [...planned.problems, ...renameClashes(planned.plans, manifests)];
-  const refused = refusedIn(refusals);
-  const plans = await warnOfSharedCloudNames(
-    planned.plans.filter(({ name }) => !refused.has(name)),
-    manifests,
+  const plans = await warnOfSharedCloudNames(planned.plans, manifests);
+  const problems = [...loaded.problems, ...planned.problems];
+  const changeset = without(
+    { ...terms, prune, plans, removals: [], problems, notes: [] },
+    renameClashes(plans, manifests),
   );
-  let pruning = NO_PRUNING;
-  if (prune && !isWhole) pruning = nothingPruned('a file failed to load');
-  else if (prune) pruning = await planPruning(session, manifests, refused, terms);
-  return { ...terms, ...pruning, prune, plans, problems: [...loaded.problems, ...refusals, ...pruning.problems] };
+  if (!prune) return changeset;
+  const { problems: unprunable, ...pruning } = isWhole
+    ? await planPruning(session, manifests, changeset.plans, terms)
+    : nothingPruned('a file failed to load');
+  return without({ ...changeset, ...pruning }, unprunable);
 }

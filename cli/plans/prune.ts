@@ -4,6 +4,7 @@ import { LIMITS } from '../../model/contract/limits.ts';
 import { type InputProblem, problemsOf } from '../failures.ts';
 import type { LoadedManifest } from '../manifests/load.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
+import type { Planned } from './planning.ts';
 import { dependantsFirst, type PlannedRemoval, planRemoval, type Removal } from './removals.ts';
 
 export interface Pruning {
@@ -50,34 +51,35 @@ async function planRemovals(
   return { planned: (await pMap(resources, attempt, { concurrency: CONCURRENCY })).flat(), problems };
 }
 
-/** Where both names exist, the old one may be the resource that was meant to live on. */
-function sparedBy(
-  { name, manifest }: LoadedManifest,
-  files: LoadedManifest[],
-  owned: Map<string, ResourceView>,
-): string[] {
-  const { renamed_from: from = name } = manifest;
-  const isAnother = owned.has(name) && owned.has(from) && owned.get(name)?.uid !== owned.get(from)?.uid;
-  return isAnother && !files.some((each) => each.name === from)
-    ? [`${from} is not pruned while ${name} has "renamed_from: ${from}".`]
-    : [];
-}
-
-/** Plans the delete of what the workspace owns and the files no longer hold. */
+/** Plans the delete of what the workspace owns and the files no longer hold. A file with no plan was refused. */
 export async function planPruning(
   session: Session,
   files: LoadedManifest[],
-  refused: Set<string>,
+  plans: Planned[],
   { workspace, revision }: WorkspaceOptions,
 ): Promise<Pruning> {
   const owned = new Map<string, ResourceView>();
   for await (const resource of (await session.client()).resources({ workspace, limit: LIMITS.pageSize }))
     owned.set(resource.name, resource);
-  const held = new Set(files.flatMap(namesOf));
+  const planOf = new Map(plans.map(({ name, plan }) => [name, plan]));
+  // Once a rename is done, the old name is free, and a resource that has it is another one.
+  const needsOldName = ({ name, manifest: { renamed_from = name } }: LoadedManifest): boolean => {
+    const plan = planOf.get(name);
+    return !plan || Boolean(plan.renames ?? plan.rename_unmet) || owned.get(name)?.uid === owned.get(renamed_from)?.uid;
+  };
+  const held = new Set(files.flatMap((each) => (needsOldName(each) ? namesOf(each) : [each.name])));
   const dropped = [...owned.values()].filter(({ name }) => !held.has(name));
+
+  const unmet = files.filter(({ name }) => planOf.get(name)?.rename_unmet);
+  const misnamed = dropped.length > 0 ? unmet.filter(({ name }) => !planOf.get(name)?.etag) : [];
+  if (misnamed.length > 0) {
+    const message = `names no resource, while ${dropped.map(({ name }) => name).join(', ')} would be pruned; correct it, or remove it`;
+    const problems = misnamed.map(({ locate }) => locate({ pointer: '/renamed_from', path: 'renamed_from', message }));
+    return { ...nothingPruned('a rename has nothing to rename'), problems };
+  }
   const wasBuilt = (name: string): boolean => (owned.get(name)?.status.observed_generation ?? 0) > 0;
   const newcomers = files.filter((each) => !namesOf(each).some(wasBuilt)).map(({ name }) => name);
-  const missing = newcomers.find((name) => refused.has(name));
+  const missing = newcomers.find((name) => !planOf.has(name));
   if (missing && dropped.length > 0) return nothingPruned(`${missing} is new and was refused`);
 
   const { planned, problems } = await planRemovals(session, dropped, { workspace, revision });
@@ -87,10 +89,11 @@ export async function planPruning(
     if (dependants.length > 0) problems.push({ resource: removal.name, message });
     return dependants.length === 0;
   });
-  return {
-    removals: dependantsFirst(free),
-    newcomers,
-    problems,
-    notes: files.flatMap((each) => sparedBy(each, files, owned)),
-  };
+  // Where both names exist, the old one may be the resource that was meant to live on.
+  const notes = unmet.flatMap(({ name, manifest: { renamed_from: from = '' } }) =>
+    owned.has(from) && !files.some((each) => each.name === from)
+      ? [`${from} is not pruned while ${name} has "renamed_from: ${from}".`]
+      : [],
+  );
+  return { removals: dependantsFirst(free), newcomers, problems, notes };
 }

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import * as z from 'zod';
+import type { WorkspaceOptions } from '../../client/index.ts';
 import { planView, removalPlanView } from '../../model/contract/views.ts';
 import { CliError, messageOf } from '../failures.ts';
 import { displayName, readTextOrFail } from '../input.ts';
@@ -13,6 +14,8 @@ const savedPlan = z.object({
   endpoint: z.string(),
   workspace: z.string().optional(),
   revision: z.int().optional(),
+  /** The workspace's, where the plan has none of its own. */
+  seenRevision: z.int().optional(),
   takeOver: z.boolean().optional(),
   onlyChanged: z.boolean().optional(),
   prune: z.boolean().optional(),
@@ -61,11 +64,21 @@ export type SavedChangeset = z.infer<typeof savedPlan>;
 export type Saved = SavedChangeset['resources'][number];
 export type SavedPlan = Saved['plan'];
 
-export async function saveChangeset({ endpoint }: Session, path: string, changeset: Changeset): Promise<void> {
+async function seenRevisionOf(
+  session: Session,
+  { workspace, revision }: WorkspaceOptions,
+): Promise<number | undefined> {
+  if (workspace === undefined || revision !== undefined) return undefined;
+  return (await (await session.client()).listWorkspaces()).items.find(({ name }) => name === workspace)?.revision;
+}
+
+export async function saveChangeset(session: Session, path: string, changeset: Changeset): Promise<void> {
+  const { endpoint } = session;
+  const seenRevision = await seenRevisionOf(session, changeset);
   const { workspace, onlyChanged, problems, plans } = changeset;
   // A CLI that knows only the first format would apply such a plan without its terms.
   const drover_plan = workspace || onlyChanged || problems.length > 0 ? 2 : 1;
-  const saved = savedPlan.parse({ ...changeset, drover_plan, endpoint, resources: plans });
+  const saved = savedPlan.parse({ ...changeset, drover_plan, endpoint, seenRevision, resources: plans });
   await writeFile(path, `${JSON.stringify(saved, undefined, 2)}\n`).catch((error) => {
     throw new CliError(`${path} cannot be written: ${messageOf(error)}.`);
   });
@@ -80,11 +93,8 @@ function parse(text: string, path: string): SavedChangeset {
   }
 }
 
-export async function readChangeset(
-  { host, endpoint }: Session,
-  path: string,
-  flags: PlanningOptions,
-): Promise<SavedChangeset> {
+export async function readChangeset(session: Session, path: string, flags: PlanningOptions): Promise<SavedChangeset> {
+  const { host, endpoint } = session;
   const saved = parse(await readTextOrFail(host, path, MOST_PLAN_BYTES), path);
   if (saved.endpoint !== endpoint) {
     const hint = 'Give that endpoint with --endpoint, or plan again.';
@@ -99,5 +109,10 @@ export async function readChangeset(
       hint: 'Leave the flag out, or plan again.',
     });
   }
+  const seen = await seenRevisionOf(session, saved);
+  if (seen !== undefined && seen !== saved.seenRevision)
+    throw new CliError(
+      `The workspace ${saved.workspace} has gone on to revision ${seen} since this plan was made. Plan again.`,
+    );
   return saved;
 }

@@ -29,6 +29,13 @@ export interface SourceDocument {
   problems: SyntaxProblem[];
   /** The line of that place or, if nothing is written there, of the nearest block around it. */
   lineOf(pointer: Pointer): number;
+  /** Whether a key stands there with nothing after it, which reads as null. */
+  isBlank(pointer: Pointer): boolean;
+}
+
+interface Place {
+  offset?: number;
+  isBlank: boolean;
 }
 
 type LineAt = (offset?: number) => number;
@@ -36,7 +43,7 @@ type LineAt = (offset?: number) => number;
 const MOST_PROBLEMS = 50;
 
 function unreadable(line: number, message: string): SourceDocument {
-  return { value: undefined, problems: [{ line, message }], lineOf: () => line };
+  return { value: undefined, problems: [{ line, message }], lineOf: () => line, isBlank: () => false };
 }
 
 /** What can be refused without parsing, which is the slow part. */
@@ -108,9 +115,13 @@ function toSource(document: Document.Parsed, lines: string[], lineAt: LineAt): S
     // A problem inside an anchor would otherwise be reported again for each alias.
     problems.set(`${line} ${message}`, { line, message });
   });
-  const lineOf = (pointer: Pointer): number =>
-    lineAt(offsetOf(document.contents, value === undefined ? [] : pointer, anchors));
-  return { value, problems: [...problems.values()].slice(0, MOST_PROBLEMS), lineOf };
+  const placeAt = (pointer: Pointer): Place => placeOf(document.contents, value === undefined ? [] : pointer, anchors);
+  return {
+    value,
+    problems: [...problems.values()].slice(0, MOST_PROBLEMS),
+    lineOf: (pointer) => lineAt(placeAt(pointer).offset),
+    isBlank: (pointer) => placeAt(pointer).isBlank,
+  };
 }
 
 const followed = (node: unknown, anchors: Anchors): unknown => (isAlias(node) ? anchors.get(node) : node);
@@ -126,7 +137,7 @@ function pairIn(given: unknown, name: string, anchors: Anchors): Pair | undefine
   return node.items.find(({ key }) => isScalar(key) && key.source === name) ?? firstIn(merges);
 }
 
-function offsetOf(root: unknown, pointer: Pointer, anchors: Anchors): number | undefined {
+function placeOf(root: unknown, pointer: Pointer, anchors: Anchors): Place {
   let node = root;
   let start = root;
   for (const segment of pointer.map(String)) {
@@ -138,5 +149,8 @@ function offsetOf(root: unknown, pointer: Pointer, anchors: Anchors): number | u
     // A list of one may be written as the block alone.
     else if (segment !== '0') break;
   }
-  return isNode(start) ? start.range?.[0] : undefined;
+  return {
+    offset: isNode(start) ? start.range?.[0] : undefined,
+    isBlank: isScalar(node) && node.value === null && !node.source,
+  };
 }

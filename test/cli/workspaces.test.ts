@@ -149,6 +149,14 @@ describe('a saved plan', () => {
     expect((await bed.api.listWorkspaces()).items).toMatchObject([{ name: 'prod', revision: 5 }]);
   });
 
+  it('that has no revision is refused once the workspace has moved on, unless it is given one', async () => {
+    const { bed, path, plan, applySaved } = await saved();
+    await plan('--prune', '--out', path);
+    await bed.api.putWorkspace('prod', { revision: 6 });
+    expect((await applySaved()).stderr).toContain('has gone on to revision 6');
+    expect((await applySaved('--revision', '7')).code).toBe(0);
+  });
+
   it('is refused whole once a resource that it deletes has changed, or a newer revision has been seen', async () => {
     const { bed, given, applySaved } = await saved();
     await given(`${POOL}ttl: 9d`);
@@ -178,6 +186,28 @@ describe('a rename in the files', () => {
     const file = write('main', renamed);
     expect((await plan()).stderr).toContain('is being renamed to main; use the name again in a later apply');
     expect((await drover(['delete', '--yes', '-f', file])).stderr).toContain('is still called parent');
+  });
+
+  it('that names nothing is refused rather than have what it meant pruned', async () => {
+    const { bed, write, apply } = await workspaceOf({ parent: PARENT });
+    write('parent', renamed.replace('"renamed_from":"parent"', '"renamed_from":"parnet"'));
+    const { code, stdout } = await apply('--prune', '--keep-going');
+    expect([code, bed.writes]).toEqual([1, []]);
+    expect(stdout).toContain('renamed_from: names no resource, while parent would be pruned');
+  });
+
+  it('once it is done, spares no later resource of the old name, and a delete of that name is told', async () => {
+    const { drover, write, remove, apply, names } = await workspaceOf({ parent: PARENT });
+    write('parent', renamed);
+    await apply('--prune');
+    const missed = await drover(['delete', 'parent', '--ignore-missing', '--yes']);
+    expect([missed.code, missed.stderr]).toEqual([1, expect.stringContaining('renamed to main')]);
+    write('another', SANDBOX.replace(/^name: .*$/m, 'name: parent'));
+    await apply('--prune');
+    expect(await names()).toEqual(['main', 'parent']);
+    remove('another');
+    await apply('--prune');
+    expect(await names()).toEqual(['main']);
   });
 
   it('spares the old resource where both exist', async () => {
@@ -249,6 +279,24 @@ it('one missing secret is one error, however many fields and resources use it', 
   expect(error.problems.map(({ missing_secret, also }) => [missing_secret, also])).toEqual(
     ['gateway-password', 'ssh-password', 'storage-key'].map((secret) => [`hdinsight-${secret}`, ['second']]),
   );
+});
+
+it('a --var that nothing uses is a warning, and a base of vars serves as a file of them', async () => {
+  const { drover } = await openShell();
+  const words = ['render', '-f', 'examples/fleet/manifests/dev', '--var', 'enviroment=x', '--var', 'protect=false'];
+  const { stdout, stderr } = await drover([...words, '--var-file', 'examples/fleet/manifests/prod/_environment.yaml']);
+  expect([stderr, stdout]).toEqual([
+    'Warning: no manifest uses --var enviroment.\n',
+    expect.stringContaining('vpc-bp1prod'),
+  ]);
+});
+
+it('a key that is left empty over a base is an error, where a written null removes', async () => {
+  const { drover, file } = await openShell();
+  file('_base.yaml', `${POOL}policy: { protect: true }`);
+  const render = (text) => drover(['render', '-f', file('a.yaml', `extends: _base.yaml\nname: a\npolicy:${text}`)]);
+  expect((await render('\n  # drift: report\n')).stderr).toContain('a.yaml:3: policy is empty; write null');
+  expect(await render(' null')).toMatchObject({ code: 0, stdout: expect.not.stringContaining('protect') });
 });
 
 it('two new resources with one name in the cloud get a warning', async () => {

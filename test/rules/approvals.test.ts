@@ -360,6 +360,19 @@ describe('an approval meets', () => {
     expect(crashes).toBeGreaterThan(8);
   });
 
+  it('a read that began before it, and is not told that it has lapsed', async () => {
+    const { bed, risk, sre, put } = await guarded();
+    const { id } = await pending(put({ [TASK_NODES]: 1 }));
+    const get = bed.table.get.bind(bed.table);
+    bed.table.get = async (key) => {
+      if (key.pk !== `resource#${PROD}`) return get(key);
+      bed.table.get = get;
+      await sre.approve(id);
+      return get(key);
+    };
+    expect((await risk.getApproval(id)).status).toBe('approved');
+  });
+
   it('a rejection at any write, and only one of the two stands', async () => {
     const first = await guarded();
     const { id } = await pending(first.risk.deleteResource(PROD));

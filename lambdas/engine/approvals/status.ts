@@ -4,7 +4,7 @@ import type { ApprovalView } from '../../../model/contract/approvals.ts';
 import { etagOf } from '../../../model/contract/etag.ts';
 import { secondsOf } from '../../../model/manifest/duration.ts';
 import { digest } from '../../../model/spec/digest.ts';
-import type { Approval, Basis } from '../../store/approvals.ts';
+import { type Approval, type Basis, readApproval } from '../../store/approvals.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { readLiving } from '../../store/resources.ts';
 import { readWorkspace } from '../../store/workspaces.ts';
@@ -42,5 +42,9 @@ async function whyLapsed(services: Services, { view, basis, spentAt }: Approval)
 
 export async function viewOf(services: Services, approval: Approval): Promise<ApprovalView> {
   const reason = approval.view.status === 'pending' ? await whyLapsed(services, approval) : undefined;
-  return reason ? { ...approval.view, status: 'lapsed', reason } : approval.view;
+  if (!reason) return approval.view;
+  // The change may be this very request's, if it was approved since it was read.
+  const newest = (await readApproval(services, approval.id))?.value ?? approval;
+  const hasMoved = newest.spentAt !== approval.spentAt || newest.view.status !== 'pending';
+  return hasMoved ? viewOf(services, newest) : { ...approval.view, status: 'lapsed', reason };
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Readable } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { problemLine } from '../../../cli/failures.ts';
 import { processHost } from '../../../cli/host.ts';
@@ -38,7 +38,7 @@ export function repository(files: Record<string, string>) {
   const shown = (problem) => plain(problemLine(problem)).replaceAll(`${folder}/`, '');
 
   async function read({ paths = [''], input = '', varFile = [], ...options }: ReadOptions = {}) {
-    const host = { ...processHost, stdin: Readable.from([Buffer.from(input)]) };
+    const host = { ...processHost, stdin: Readable.from([Buffer.from(input)]), stderr: new PassThrough() };
     const { manifests, problems } = await readManifests(host, paths.map(at), { ...options, varFile: varFile.map(at) });
     const names = manifests.map(({ name }) => name);
     return { manifests, names, manifest: manifests[0]?.manifest, problems: problems.map(shown) };
