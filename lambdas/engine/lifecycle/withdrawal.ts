@@ -13,12 +13,17 @@ export function withdrawSleep(services: Services, resource: Resource, since: num
   if (isDue) resource.override = { present: true, since };
 }
 
-export function withdrawWake(services: Services, resource: Resource, { type }: Authority): void {
+/** The resource sleeps until a rule next decides the state. */
+export function withdrawWake(
+  services: Services,
+  resource: Resource,
+  { type }: Authority,
+  since: number = services.now(),
+): void {
   // An open delete may have had no effect, and then this would send it again.
   if (resource.intent?.role === 'delete') return;
   const built = isBound(resource.incarnation) ? hasObject(resource) : resource.intent !== undefined;
-  const since = services.now();
-  if (built || !desiredStateOf(resource, since).present) return;
+  if (built || !desiredStateOf(resource, services.now()).present) return;
   resource.override = { present: false, since, untilApply: type === 'apply' || undefined };
 }
 
@@ -55,7 +60,7 @@ export function spareObject(resource: Resource, { at, wasSleep }: CancelledDelet
 /** Runs at the cancel, and again when the operation ends, by when its last write has shown what it did. */
 export function withdraw(services: Services, resource: Resource, authority: Authority, cancelledAt?: number): void {
   if (putsToSleep(authority)) withdrawSleep(services, resource, cancelledAt);
-  if (standsInForWake(authority)) withdrawWake(services, resource, authority);
+  if (standsInForWake(authority)) withdrawWake(services, resource, authority, cancelledAt);
   if (deletesResource(authority)) withdrawDelete(resource);
   if (authority.type === 'expiry') putOffExpiry(services, resource);
 }
