@@ -170,6 +170,8 @@ export interface DeletePlan<Steps = Record<string, Step>> extends Plan<Steps> {
 export interface Footprint {
   /** For each group, under the cloud's autoscaler where the spec has one. */
   mostNodes: Record<string, number>;
+  /** For each group that has an autoscaler, the fewest nodes that it may leave. */
+  floors: Record<string, number>;
   /** Backups included. A type may repeat. */
   instanceTypes: string[];
   /** Some node or endpoint gets a public address. */

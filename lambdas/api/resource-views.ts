@@ -88,7 +88,7 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
   const hold = describeHolds(holds);
   const drift = resource.drift.map((entry) => ({ ...entry, reason: withHold(entry.reason, hold) }));
   const retryAt = lock ? undefined : retryAtOf(resource);
-  const violations = await violationsOf(services, kind, manifest);
+  const violations = await violationsOf(services, kind, resource);
   return {
     ...manifest,
     uid,

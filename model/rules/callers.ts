@@ -17,7 +17,7 @@ export function whyNotCallerPattern(pattern: string): string | undefined {
     return 'must be the ARN of a role or a user, such as arn:aws:iam::111122223333:role/risk-*';
   const role = pattern.split(':role/')[1];
   return role?.includes('/') && role.includes('*')
-    ? `has a path, which a role's sessions do not show; write role/${role.split('/').at(-1)} if that is narrow enough`
+    ? "has a path, which a role's sessions do not show; match the roles by their names alone, as in role/risk-*"
     : undefined;
 }
 
@@ -39,7 +39,7 @@ export function isAmong(patterns: string[] | undefined, caller: string): boolean
 /** Whether one person could be behind both. Two sessions differ by their names only where those are `trusted`. */
 export function isSamePerson(trusted: string[], one: string, other: string): boolean {
   const [first, second] = [one, other].map((caller) => SESSION.exec(caller)?.groups?.session?.toLowerCase());
-  // A name that anyone can choose may still give its owner away.
+  // An untrusted session with a trusted person's name is most likely that person.
   if (first !== undefined && first === second && [one, other].some((caller) => isAmong(trusted, caller))) return true;
   if (principalOf(one) !== principalOf(other)) return false;
   return !first || !second || ![one, other].every((caller) => isAmong(trusted, caller));

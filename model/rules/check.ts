@@ -13,12 +13,20 @@ export function checkRules(given: unknown): { rules: Rules; findings: Finding[] 
   const { value, findings } = checkAgainst(rulesSchema, given, 'NAME');
   const rules = asBlock(value);
   findings.push(
+    ...listsLeftBlank(asBlock(given)),
     ...repeatedNames(rules, 'teams', 'team'),
     ...repeatedNames(rules, 'guardrails', 'guardrail'),
     ...faultyExpressions(rules, 'guardrails', GUARDRAIL_VARIABLES),
     ...faultyExpressions(rules, 'approvals', APPROVAL_VARIABLES),
   );
   return { rules: value as Rules, findings };
+}
+
+/** Taken as not set, a list whose entries are commented out would let everybody in. */
+function listsLeftBlank(given: Block): Finding[] {
+  return ['admins', 'readers', 'teams']
+    .filter((list) => given[list] === null)
+    .map((list) => ({ pointer: [list], message: 'has no entries; write [] for none, or remove the line' }));
 }
 
 function repeatedNames(rules: Block, list: keyof Rules, noun: string): Finding[] {

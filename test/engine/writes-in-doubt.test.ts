@@ -157,3 +157,20 @@ it('a wake builds the stored manifest where no earlier one was ever applied (ibi
   await bed.finished(bed.api.wake(NAME));
   expect(viewsOf(bed, NAME).object().nodes.task).toBe(5);
 });
+
+it('a rule wakes it although it fired while a cancelled apply was still following a delete (a1263)', async () => {
+  const rules = [
+    { at: '0 12 * * *', state: 'absent' },
+    { at: '20 12 * * *', state: 'present' },
+  ];
+  const { bed, object, status } = await running(await scheduled(rules), QUICK);
+  await bed.until(() => bed.writes.includes('DeleteCluster'));
+  await bed.advance(1);
+  await bed.api.cancel(NAME, (await status()).operation);
+  const { operation } = await bed.api.putResource(NAME, await scheduled(rules, { 'tags.team': 'after' }));
+  await bed.api.cancel(NAME, operation.id);
+  await outage(bed, () => runTo(bed, 12.5));
+  await runTo(bed, 15);
+
+  expect(object()).toBeDefined();
+});

@@ -6,6 +6,13 @@ import { company, lakeCalled, PROD, pending, SRE_APPROVES, session } from './com
 
 const prod = (edits = {}, settings = {}) => lakeCalled(PROD, edits, settings);
 const NIGHTS = { schedule: { rules: OFFICE_HOURS } };
+const SCALE_IN = {
+  rule_name: 'evening',
+  trigger_type: 'TIME_TRIGGER',
+  activity_type: 'SCALE_IN',
+  adjustment_value: 8,
+  time_trigger: { launch_time: '19:00', recurrence_type: 'DAILY', recurrence_value: '1' },
+};
 const setsTasks = (count) => ({
   schedule: {
     rules: [
@@ -13,6 +20,10 @@ const setsTasks = (count) => ({
       { at: '0 6 * * *', set: { [TASK_NODES]: 2 } },
     ],
   },
+});
+
+const scalesDownTo = (min_capacity) => ({
+  'node_groups.task.auto_scaling_policy': { constraints: { min_capacity, max_capacity: 8 }, scaling_rules: [SCALE_IN] },
 });
 
 /** Production runs with these settings, which were applied before there was any approval rule. */
@@ -61,6 +72,13 @@ describe('destroys', () => {
       {},
       ({ put }) => put({}, { schedule: { rules: [{ at: '0 6 * * *', set: { [TASK_NODES]: 3 } }] } }),
     ],
+    [
+      'a rule that sets the declared size',
+      true,
+      {},
+      ({ put }) => put({}, { schedule: { rules: [{ at: '0 6 * * *', set: { [TASK_NODES]: 2 } }] } }),
+    ],
+    ['an autoscaler that may remove nodes', true, {}, ({ put }) => put(scalesDownTo(1))],
     ['drift: enforce', true, {}, ({ put }) => put({}, ENFORCE)],
     [
       'enforcing a field that was ignored',
@@ -109,6 +127,7 @@ describe('destroys', () => {
       {},
       ({ put }) => put({}, { schedule: { rules: [{ at: '0 6 * * *', set: { 'tags.shift': 'early' } }] } }),
     ],
+    ['an autoscaler that may only add nodes', false, {}, ({ put }) => put(scalesDownTo(2))],
     ['protecting', false, {}, ({ put }) => put({}, { policy: { protect: true } })],
     ['a new resource', false, {}, async ({ risk }) => risk.putResource('risk-prod-b', await lakeCalled('risk-prod-b'))],
     [
@@ -132,6 +151,33 @@ describe('destroys', () => {
     expect([stored() === before, bed.writes]).toEqual([true, []]);
     const operation = await bed.finished(sre.approve(approval.id));
     expect([stored() === before, operation?.error ?? null]).toEqual([false, null]);
+  });
+
+  it('is true for a wake that brings the sleep forward, and not for one that puts it off', async () => {
+    const { bed, risk } = await guarded(NIGHTS);
+    await runTo(bed, 21);
+    await bed.finished(risk.wake(PROD, { for: '5h' }));
+    await risk.wake(PROD, { for: '6h' });
+    await pending(risk.wake(PROD, { for: '1m' }));
+    await risk.wake(PROD);
+    await pending(risk.wake(PROD, { for: '8h' }));
+  });
+
+  it('is true for a lower floor of an autoscaler, and not for a higher one', async () => {
+    const { bed, sre, put } = await guarded();
+    await bed.finished(sre.approve((await pending(put(scalesDownTo(1)))).id));
+    expect((await pending(put(scalesDownTo(0)))).reasons).toEqual(['It lets the autoscaler take task down to 0.']);
+    await bed.finished(put(scalesDownTo(2)));
+  });
+
+  it('is true, and in the plan, for a rule that would finish a shrink that was stored but never made', async () => {
+    const { bed, risk, put } = await guarded();
+    const unmade = { [TASK_NODES]: 0, release_version: 'EMR-5.18.0' };
+    await bed.finished(put(unmade, { policy: { ignore: [TASK_NODES, 'release_version'] } }));
+    const settings = { schedule: { rules: [{ at: '0 18 * * *', set: { [TASK_NODES]: 0 } }] } };
+    const plan = await risk.plan(PROD, await prod(unmade, settings));
+    expect(plan.destroys).toMatchObject([{ cause: 'shrink', summary: expect.stringContaining('from 2 to 0') }]);
+    await pending(put(unmade, settings));
   });
 
   it('is true for an import with a ttl, and for a retry that consents to a replacement', async () => {
@@ -255,18 +301,28 @@ describe('a request that waits', () => {
       ({ setRules }) => setRules({ approvals: [SRE_APPROVES], approval_ttl: '2d' }),
     ],
     [
+      'its requester has lost the right',
+      `${session('risk-dev')} may not`,
+      ({ setRules }) => setRules({ approvals: [SRE_APPROVES], teams: [] }),
+    ],
+    [
+      'a guardrail denies it',
+      'Denied by the guardrail large',
+      ({ setRules }) => setRules({ approvals: [SRE_APPROVES], guardrails: [{ name: 'large', require: 'nodes >= 6' }] }),
+    ],
+    [
       'it would remove other nodes by now',
       'no longer what its plan says',
       ({ meddle }) => meddle({ nodes: { task: 5 } }),
     ],
   ])('lapses once %s', async (_, reason, happen) => {
     const scene = await guarded();
-    const { bed, risk, sre, put } = scene;
+    const { bed, sre, put } = scene;
     const { id } = await pending(put({ [TASK_NODES]: 1 }, {}, { workspace: 'risk', revision: 5 }));
     await happen(scene);
     await expect(sre.approve(id)).rejects.toMatchObject({ status: 409, message: expect.stringContaining(reason) });
     await bed.settle();
-    expect([(await risk.getApproval(id)).status, bed.writes.includes('DecreaseNodes')]).toEqual(['lapsed', false]);
+    expect([(await sre.getApproval(id)).status, bed.writes.includes('DecreaseNodes')]).toEqual(['lapsed', false]);
   });
 
   it('lapses once a secret of its manifest has changed', async () => {
@@ -275,15 +331,6 @@ describe('a request that waits', () => {
     const { id } = await pending(bed.api.putResource('a-prod-b', { ...SPARK, name: 'a-prod-b', ttl: '1d' }));
     await bed.api.putSecret('hdinsight-ssh-password', 'Changed-password-1');
     await expect(sre.approve(id)).rejects.toThrow('has lapsed');
-  });
-
-  it("is judged again by its requester's rights and the guardrails", async () => {
-    const { sre, put, setRules } = await guarded();
-    const { id } = await pending(put({ [TASK_NODES]: 1 }));
-    setRules({ approvals: [SRE_APPROVES], teams: [] });
-    await expect(sre.approve(id)).rejects.toThrow(`${session('risk-dev')} may not`);
-    setRules({ approvals: [SRE_APPROVES], guardrails: [{ name: 'large', require: 'nodes >= 6' }] });
-    await expect(sre.approve(id)).rejects.toMatchObject({ code: 'denied' });
   });
 });
 

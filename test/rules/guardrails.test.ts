@@ -60,6 +60,18 @@ it('a new one shows in the status, and stops only what makes it worse', async ()
   expect((await risk.getResource(DEV)).status).not.toHaveProperty('violations');
 });
 
+it('an ignored count makes no room under a limit, and shows in the status once it breaks one', async () => {
+  const { bed, risk, setRules } = await company({ guardrails: [SMALL] });
+  const ignoring = { policy: { ignore: [TASK_NODES] } };
+  await bed.apply(await dev(3));
+  await bed.apply(await dev(0, ignoring));
+  const moreCore = await dev(0, ignoring, { 'node_groups.core.node_count': 5 });
+  await expect(risk.putResource(DEV, moreCore)).rejects.toThrow('with the values that policy.ignore keeps');
+  setRules({ guardrails: [{ ...SMALL, require: 'nodes <= 6' }] });
+  expect((await risk.getResource(DEV)).status.violations).toHaveLength(1);
+  await bed.apply(await dev(0, ignoring, { 'tags.team': 'other' }));
+});
+
 it.each([false, true])('a rename into one is denied (only changed: %s)', async (onlyChanged) => {
   const { bed, risk } = await company({ guardrails: [SMALL] });
   const large = await dev(6);

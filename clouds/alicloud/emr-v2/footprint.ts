@@ -4,16 +4,21 @@ import type { Spec } from './schema/cluster.ts';
 import { type Group, hasIdlePolicy } from './schema/groups.ts';
 import { MOST_CAPACITY } from './schema/scaling.ts';
 
+const isAutoscaled = (group: Partly<Group>): boolean =>
+  group.auto_scaling_policy !== undefined && !hasIdlePolicy(group);
+
 function mostNodesOf(group: Partly<Group>): number {
   const { node_count = 0, auto_scaling_policy: policy } = group;
-  if (!policy || hasIdlePolicy(group)) return node_count;
-  return Math.max(node_count, policy.constraints?.max_capacity ?? MOST_CAPACITY);
+  return isAutoscaled(group) ? Math.max(node_count, policy?.constraints?.max_capacity ?? MOST_CAPACITY) : node_count;
 }
+
+const floorOf = (group: Partly<Group>): number => group.auto_scaling_policy?.constraints?.min_capacity ?? 0;
 
 export function footprint(spec: Partly<Spec>): Footprint {
   const groups = spec.node_groups ?? [];
   return {
     mostNodes: Object.fromEntries(groups.map((group) => [group.node_group_name, mostNodesOf(group)])),
+    floors: Object.fromEntries(groups.filter(isAutoscaled).map((group) => [group.node_group_name, floorOf(group)])),
     // A group on ACK runs as pods, and EMR ignores its types.
     instanceTypes: groups.flatMap((group) => (group.ack_config ? [] : (group.instance_types ?? []))),
     publicIp: groups.some((group) => group.with_public_ip),

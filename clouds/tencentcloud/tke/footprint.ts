@@ -10,6 +10,7 @@ export function footprint(spec: Partly<Spec>): Footprint {
   const launch = spec.auto_scaling_config ?? {};
   return {
     mostNodes: { nodes: mostNodesOf(spec) },
+    floors: spec.enable_auto_scale === false ? {} : { nodes: spec.min_size ?? 0 },
     instanceTypes: [launch.instance_type ?? [], launch.backup_instance_types ?? []].flat(),
     // Tencent would give an address to any node with bandwidth, but a create sends false where the spec is silent.
     publicIp: launch.public_ip_assigned === true,

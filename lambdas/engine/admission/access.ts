@@ -39,13 +39,10 @@ export class Access {
     throw this.#forbidden(`use the ${holding.slice(0, -1)} ${name}`, `it in the "${holding}" of the team ${teams}`);
   }
 
-  /** For an object that is known by its id. Whose it is, is not given away. */
-  requireOwnerOf(externalId: string, resource: string | undefined): void {
+  /** For a thing that belongs to a resource, such as an object or an approval. The refusal does not name the resource. */
+  requireOwnerOf(thing: string, resource: string | undefined): void {
     if (resource === undefined || this.has('resources', resource)) return;
-    throw this.#forbidden(
-      `use ${externalId}`,
-      'the resource that it belongs to in the "resources" of a team of theirs',
-    );
+    throw this.#forbidden(`use ${thing}`, 'the resource that it belongs to in the "resources" of a team of theirs');
   }
 
   /** For what would reach every team that uses the account. */

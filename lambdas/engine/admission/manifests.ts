@@ -3,10 +3,11 @@ import type { ViolationView } from '../../../model/contract/views.ts';
 import type { Kind } from '../../../model/kind.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import { specsUnderRules } from '../../../model/manifest/schedule.ts';
-import { leavesOf } from '../../../model/spec/paths.ts';
+import { asBlock, leavesOf, parsePath, valueAt, withValueAt } from '../../../model/spec/paths.ts';
 import { parentNames, secretNames } from '../../../model/spec/references.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import { claimIdOf, holderOf } from '../../store/claims.ts';
+import type { Resource } from '../../store/records/resource.ts';
 import { Refusal } from '../requests/refusal.ts';
 import type { Services } from '../services.ts';
 import type { Access } from './access.ts';
@@ -36,8 +37,42 @@ export async function refuseIfOutOfReach(
     access.requireOwnerOf(id, await holderOf(services, claimIdOf(kind.cloud.name, id)));
 }
 
-export async function violationsOf({ rules }: Services, kind: Kind, manifest: Manifest): Promise<ViolationView[]> {
-  return rules?.guardrails.length ? (await guardrails()).violationsOf(rules, kind, manifest) : [];
+/** The object keeps its own value of an ignored field, so declaring a lower one must make no room under a limit. */
+function withIgnoredValues(kind: Kind, manifest: Manifest, resource: Resource | undefined): Manifest {
+  const shape = shapeOf(kind.schema);
+  const spec = manifest.policy.ignore.reduce((result, text) => {
+    const path = parsePath(text) ?? [''];
+    const observed = valueAt(shape, resource?.observed?.spec, path);
+    // An observed block lacks the fields that cannot be read back.
+    const kept = typeof observed === 'number' ? observed : valueAt(shape, resource?.incarnation?.applied, path);
+    const hasPlace = valueAt(shape, result, path.slice(0, -1)) !== undefined;
+    return kept !== undefined && hasPlace ? asBlock(withValueAt(shape, result, path, kept)) : result;
+  }, manifest.spec);
+  return { ...manifest, spec };
+}
+
+/** Judges a manifest as it is written, and as its object will have it. Each guardrail counts once. */
+function judgeBothWays(
+  kind: Kind,
+  resource: Resource | undefined,
+  manifest: Manifest,
+  judge: (manifest: Manifest, stored: Manifest | undefined) => ViolationView[],
+): ViolationView[] {
+  const asWritten = judge(manifest, resource?.manifest);
+  if (!resource?.incarnation || manifest.policy.ignore.length === 0) return asWritten;
+  const asKept = judge(
+    withIgnoredValues(kind, manifest, resource),
+    withIgnoredValues(kind, resource.manifest, resource),
+  )
+    .filter(({ guardrail }) => !asWritten.some((each) => each.guardrail === guardrail))
+    .map((each) => ({ ...each, message: `${each.message} (with the values that policy.ignore keeps)` }));
+  return [...asWritten, ...asKept];
+}
+
+export async function violationsOf({ rules }: Services, kind: Kind, resource: Resource): Promise<ViolationView[]> {
+  if (!rules?.guardrails.length) return [];
+  const { violationsOf } = await guardrails();
+  return judgeBothWays(kind, resource, resource.manifest, (manifest) => violationsOf(rules, kind, manifest));
 }
 
 export const describeViolation = ({ guardrail, message }: ViolationView): string =>
@@ -47,9 +82,11 @@ export async function refuseIfDenied(
   { rules }: Services,
   kind: Kind,
   manifest: Manifest,
-  stored: Manifest | undefined,
+  stored: Resource | undefined,
 ): Promise<void> {
-  const denials = rules?.guardrails.length ? (await guardrails()).denialsOf(rules, kind, manifest, stored) : [];
+  if (!rules?.guardrails.length) return;
+  const { denialsOf } = await guardrails();
+  const denials = judgeBothWays(kind, stored, manifest, (next, former) => denialsOf(rules, kind, next, former));
   if (denials.length === 0) return;
   const errors = denials.map(({ guardrail, message }) => ({
     path: '',

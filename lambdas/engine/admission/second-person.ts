@@ -79,13 +79,21 @@ export function termsOf({ after, losses }: Ask, { rules }: DemandView): string[]
   return [...losses.map(({ id }) => id), ...Object.values(after.secretVersions), ...rules.map((rule) => digest(rule))];
 }
 
+function outdated({ after }: Ask): Refusal {
+  const causes = 'The cloud or a secret has changed, or the cloud could not be read at one of the two times';
+  return new Refusal(
+    'stale',
+    `What it would do to ${after.name} is no longer what its plan says. ${causes}. Ask again.`,
+  );
+}
+
 /** The last thing to ask before a request is stored. One that changes nothing has no `ask`. */
 export async function requireApproval(services: Services, { approval }: Caller, ask: Ask | undefined): Promise<void> {
   if (!ask) return;
   const demand = await demandOf(services, ask);
-  if (demand && !approval) throw new ApprovalNeeded(ask, demand);
-  if (!approval) return;
-  if (demand && !termsOf(ask, demand).every((term) => approval.terms.includes(term)))
-    throw new Refusal('stale', `What it would do to ${ask.after.name} is no longer what its plan says.`);
-  await approval.spend();
+  if (demand) {
+    if (!approval) throw new ApprovalNeeded(ask, demand);
+    if (!termsOf(ask, demand).every((term) => approval.terms.includes(term))) throw outdated(ask);
+  }
+  await approval?.spend();
 }

@@ -1,5 +1,5 @@
 import type { ApprovalView } from '../../../model/contract/approvals.ts';
-import type { OperationView } from '../../../model/contract/views.ts';
+import { type OperationView, PROBLEM_STATUS } from '../../../model/contract/views.ts';
 import { isSamePerson } from '../../../model/rules/callers.ts';
 import { type Approval, type KeptRequest, readApproval, writeApproval } from '../../store/approvals.ts';
 import type { Caller } from '../caller.ts';
@@ -12,6 +12,11 @@ import { viewOf } from './status.ts';
 
 /** Makes the request again, as its requester. */
 export type CarryOut = (request: KeptRequest, requester: Caller) => Promise<OperationView | undefined>;
+
+interface Approved {
+  approval: ApprovalView;
+  operation?: OperationView;
+}
 
 const isRequester = ({ rules }: Services, { requested_by }: ApprovalView, { name }: Caller): boolean =>
   isSamePerson(rules?.trusted_sessions ?? [], requested_by, name);
@@ -44,12 +49,8 @@ async function update(services: Services, id: string, change: (approval: Approva
   }
 }
 
-const withApprover = ({ approved_by }: ApprovalView, { name }: Caller): string[] => [
-  ...new Set([...approved_by, name]),
-];
-
-/** Its preconditions and its key see to it that it is carried out once, and on the resource that was planned. */
-function requesterOf(services: Services, { id, view, basis, terms }: Approval, approver: Caller): Caller {
+/** The request key keeps the request from being carried out twice. The preconditions tie it to the resource as planned. */
+function requesterOf(services: Services, { id, view, basis, terms }: Approval): Caller {
   const spend = async (): Promise<void> => {
     await update(services, id, (approval) => {
       if (approval.view.status !== 'approved') refuseUnlessPending(approval.view);
@@ -61,13 +62,13 @@ function requesterOf(services: Services, { id, view, basis, terms }: Approval, a
     ifMatch: basis.etag,
     ifNoneMatch: basis.etag ? undefined : '*',
     requestKey: id,
-    approval: { by: withApprover(view, approver), terms, spend },
+    approval: { by: view.approved_by, terms, spend },
   };
 }
 
-/** A refusal has stored nothing. The request has lapsed if it is stale, and may otherwise be approved once that has passed. */
+/** A refused request lapses, so that its requester stops waiting and sees why. After an outage it can be approved again. */
 async function noteRefusal(services: Services, id: string, refusal: Refusal): Promise<void> {
-  const lapses = refusal.code === 'stale' || refusal.code === 'stale-revision';
+  const lapses = PROBLEM_STATUS[refusal.code] < 500;
   const view = await update(services, id, (approval) => {
     if (approval.view.status !== 'pending') return;
     approval.spentAt = undefined;
@@ -86,42 +87,50 @@ function record(
   return fileEntryAhead(services, caller, { event, summary, resource: basis.name, approval: id });
 }
 
-export async function approve(
-  services: Services,
-  caller: Caller,
-  id: string,
-  carryOut: CarryOut,
-): Promise<{ approval: ApprovalView; operation?: OperationView }> {
-  const { value: approval } = await findApproval(services, caller, id);
-  let view = await viewOf(services, approval);
-  if (isRequester(services, view, caller)) {
-    const why = view.requested_by === caller.name ? '' : `, as far as the rules can tell from ${view.requested_by}`;
-    throw new Refusal('forbidden', `${caller.name} made this request${why}. It needs a second person.`);
-  }
-  refuseUnlessApprover(services, view, caller);
-  let operation: OperationView | undefined;
-  if (view.status !== 'approved' || !view.approved_by.includes(caller.name)) {
+function refuseIfRequester(services: Services, view: ApprovalView, caller: Caller): void {
+  if (!isRequester(services, view, caller)) return;
+  const why = view.requested_by === caller.name ? '' : `, as far as the rules can tell from ${view.requested_by}`;
+  throw new Refusal('forbidden', `${caller.name} made this request${why}. It needs a second person.`);
+}
+
+async function sign(services: Services, caller: Caller, approval: Approval): Promise<ApprovalView> {
+  refuseUnlessPending(approval.view);
+  if (!approval.view.approved_by.includes(caller.name)) await record(services, caller, 'approve', approval);
+  return update(services, approval.id, ({ view }) => {
     refuseUnlessPending(view);
-    if (!view.approved_by.includes(caller.name)) await record(services, caller, 'approve', approval);
-    view = await update(services, id, (newest) => {
-      refuseUnlessPending(newest.view);
-      newest.view.approved_by = withApprover(newest.view, caller);
-    });
-    const { rules, approved_by } = view;
-    if (!rules.every((rule) => approved_by.some((name) => approves(services, rule, name)))) return { approval: view };
-    operation = await carryOut(approval.request, requesterOf(services, { ...approval, view }, caller)).catch(
-      async (error) => {
-        if (error instanceof Refusal) await noteRefusal(services, id, error);
-        throw error;
-      },
-    );
-    view = await update(services, id, (newest) => {
-      if (newest.view.status === 'pending')
-        newest.view = { ...newest.view, status: 'approved', operation: operation?.id };
-    });
-  }
-  if (view.status === 'approved') await announceApproval(services, 'Approval Approved', view);
+    view.approved_by = [...new Set([...view.approved_by, caller.name])];
+  });
+}
+
+const isSignedInFull = (services: Services, { rules, approved_by }: ApprovalView): boolean =>
+  rules.every((rule) => approved_by.some((name) => approves(services, rule, name)));
+
+async function fulfil(services: Services, approval: Approval, carryOut: CarryOut): Promise<Approved> {
+  const operation = await carryOut(approval.request, requesterOf(services, approval)).catch(async (error) => {
+    if (error instanceof Refusal) await noteRefusal(services, approval.id, error);
+    throw error;
+  });
+  const view = await update(services, approval.id, (newest) => {
+    if (newest.view.status === 'pending')
+      newest.view = { ...newest.view, status: 'approved', operation: operation?.id };
+  });
   return { approval: view, operation };
+}
+
+/** The last signature that a request needs carries it out. A repeat finishes whatever a crash cut short. */
+export async function approve(services: Services, caller: Caller, id: string, carryOut: CarryOut): Promise<Approved> {
+  const { value: approval } = await findApproval(services, caller, id);
+  const view = await viewOf(services, approval);
+  refuseIfRequester(services, view, caller);
+  refuseUnlessApprover(services, view, caller);
+  let result: Approved = { approval: view };
+  if (view.status !== 'approved' || !view.approved_by.includes(caller.name)) {
+    const signed = await sign(services, caller, { ...approval, view });
+    if (!isSignedInFull(services, signed)) return { approval: signed };
+    result = await fulfil(services, { ...approval, view: signed }, carryOut);
+  }
+  if (result.approval.status === 'approved') await announceApproval(services, 'Approval Approved', result.approval);
+  return result;
 }
 
 /** The requester may withdraw their own. */

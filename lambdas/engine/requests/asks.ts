@@ -44,7 +44,7 @@ export async function askOfLeftAlone(
   const { kind, renames } = submission;
   if (renames === undefined) return undefined;
   const before = asStored(after, submission);
-  await refuseIfDenied(services, kind, after.manifest, before?.manifest);
+  await refuseIfDenied(services, kind, after.manifest, before);
   const plan = async (): Promise<PlanView> => withMoves(planOfLeftAlone(after, applied), before, after.name, caller);
   return { request: 'apply', kind, before, after, losses: [], plan };
 }

@@ -1,7 +1,9 @@
 /** What a request destroys that the stored manifest would not. For an approval rule, `destroys` is true if there is any. */
 import type { Kind } from '../../../model/kind.ts';
-import { sleepRuleOf, withValues } from '../../../model/manifest/schedule.ts';
+import { type Rule, sleepRuleOf, withValues } from '../../../model/manifest/schedule.ts';
+import { loweredFloors } from '../../../model/rules/facts.ts';
 import { digest } from '../../../model/spec/digest.ts';
+import { asBlock, type Block, isBlock } from '../../../model/spec/paths.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { hasConsent } from '../admission/consent.ts';
@@ -46,29 +48,45 @@ export function lossesNow(old: Resource | undefined, { situation, work }: Review
   return steps.filter(({ id }) => !stepsUnderWay(old).includes(id));
 }
 
+function withOneMore(value: unknown): unknown {
+  if (typeof value === 'number') return value + 1;
+  if (Array.isArray(value)) return value.map(withOneMore);
+  if (!isBlock(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, withOneMore(each)]));
+}
+
+/** Whatever size a rule sets, the cloud may have more by then. A number is a size if lowering it removes something. */
+function setsASize(kind: Kind, spec: Block, { set = {} }: Rule): boolean {
+  const shape = shapeOf(kind.schema);
+  const larger = withValues(shape, spec, asBlock(withOneMore(set)));
+  return kind.removals(larger, withValues(shape, spec, set)).length > 0;
+}
+
+function lossesBySchedule(kind: Kind, resource: Resource): Loss[] {
+  const { spec, schedule } = resource.manifest;
+  if (!schedule) return [];
+  return schedule.rules.flatMap((rule): Loss[] => {
+    const id = sleepRuleOf(rule, schedule);
+    if (rule.state === 'absent') {
+      const summary = `The rule "${rule.at}" puts it to sleep, which deletes its object.`;
+      return isProtected(resource) ? [] : [{ id, summary }];
+    }
+    const removals = removalsByRule(kind, [spec], schedule.rules, rule);
+    if (removals.length === 0 && setsASize(kind, spec, rule))
+      removals.push('sets a size, and removes any nodes above it');
+    return removals.map((removal) => ({ id: digest([id, rule.set]), summary: `The rule "${rule.at}" ${removal}.` }));
+  });
+}
+
+const BY_ENFORCING: Loss = {
+  id: 'enforce',
+  summary: 'With policy.drift: enforce, Drover removes by itself what is not declared.',
+};
+
 /** What the schedule and the drift policy may destroy by themselves. */
 function lossesByPolicy(kind: Kind, resource: Resource | undefined): Loss[] {
   if (!resource || resource.manifest.policy.paused) return [];
-  const { spec, schedule, policy } = resource.manifest;
-  const byRules = (schedule?.rules ?? []).flatMap((rule): Loss[] => {
-    if (!schedule) return [];
-    const id = sleepRuleOf(rule, schedule);
-    if (rule.state === 'absent')
-      return isProtected(resource)
-        ? []
-        : [{ id, summary: `The rule "${rule.at}" puts it to sleep, which deletes its object.` }];
-    const shape = shapeOf(kind.schema);
-    const removals = removalsByRule(kind, shape, spec, schedule.rules, rule);
-    // A rule that raises a count also takes away whatever the cloud has above it.
-    const raises = kind.removals(withValues(shape, spec, rule.set ?? {}), spec).length > 0;
-    if (raises && removals.length === 0) removals.push('sets a size, and removes any nodes above it');
-    return removals.map((removal) => ({ id: digest([id, rule.set]), summary: `The rule "${rule.at}" ${removal}.` }));
-  });
-  const enforcing = {
-    id: 'enforce',
-    summary: 'With policy.drift: enforce, Drover removes by itself what is not declared.',
-  };
-  return policy.drift === 'enforce' ? [...byRules, enforcing] : byRules;
+  return [...lossesBySchedule(kind, resource), ...(resource.manifest.policy.drift === 'enforce' ? [BY_ENFORCING] : [])];
 }
 
 function expiryInForce(services: Services, resource: Resource | undefined): number {
@@ -82,7 +100,9 @@ export function lossesLater(services: Services, kind: Kind, old: Resource | unde
   const known = lossesByPolicy(kind, old).map(({ id }) => id);
   const unignored =
     policy.drift === 'enforce' && old?.manifest.policy.ignore.find((path) => !policy.ignore.includes(path));
+  const floors = old ? loweredFloors(kind, old.manifest, candidate.manifest) : [];
   const others = [
+    ...floors.map(([group, nodes]) => `It lets the autoscaler take ${group} down to ${nodes}.`),
     expiryInForce(services, candidate) < expiryInForce(services, old) &&
       `It expires ${ttl ? `after ${ttl}` : `at ${expires_at}`}, which deletes it.`,
     old && isProtected(old) && !isProtected(candidate) && 'It lifts policy.protect.',

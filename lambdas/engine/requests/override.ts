@@ -1,7 +1,6 @@
 import { sleepsBySchedule } from '../../../model/manifest/schedule.ts';
 import { type ApplyAuthority, putsToSleep } from '../../store/records/authority.ts';
-import type { Resource } from '../../store/records/resource.ts';
-import { lockOf } from '../../store/records/resource.ts';
+import { lockOf, type Override, type Resource } from '../../store/records/resource.ts';
 import { admit, messageOf } from '../admission/gate.ts';
 import { type Loss, requireApproval } from '../admission/second-person.ts';
 import { authorOf, type Caller } from '../caller.ts';
@@ -88,16 +87,20 @@ async function sleep(services: Services, provider: Provider, resource: Resource,
   return review;
 }
 
+const sleepsAt = (override: Override | undefined): number =>
+  override?.ends?.present === false ? override.ends.at : Infinity;
+
 /** A sleep that was due anyway is no loss, nor is the end of a wake that goes back to the schedule's sleep. */
-function lossesOf(resource: Resource, wasPresent: boolean): Loss[] {
-  const { override, incarnation, manifest } = resource;
-  if (!override?.present)
-    return wasPresent && incarnation
-      ? [lossOfObject(resource, 'It puts the resource to sleep, which deletes its object.')]
-      : [];
-  const endsInSleep = override.ends?.present === false && !sleepsBySchedule(manifest.schedule);
-  return endsInSleep
-    ? [lossOfObject(resource, 'When its time is up, the resource sleeps, which deletes its object.')]
+function lossesOf(before: Resource, after: Resource, now: number): Loss[] {
+  const wasPresent = desiredStateOf(before, now).present;
+  if (!after.override?.present) {
+    const summary = 'It puts the resource to sleep, which deletes its object.';
+    return wasPresent && after.incarnation ? [lossOfObject(after, summary)] : [];
+  }
+  if (!wasPresent && sleepsBySchedule(after.manifest.schedule)) return [];
+  const sleepsSooner = sleepsAt(after.override) < (wasPresent ? sleepsAt(overrideInForce(before, now)) : Infinity);
+  return sleepsSooner
+    ? [lossOfObject(after, 'When its time is up, the resource sleeps, which deletes its object.')]
     : [];
 }
 
@@ -117,7 +120,7 @@ export function overrideState(
     const lock = lockOf(resource);
     const underWay = lock && !lock.cancelledBy && putsToSleep(lock.authority) !== present;
     spareIfStalled(services, resource);
-    const wasPresent = desiredStateOf(resource, services.now()).present;
+    const before = { ...resource };
     setOverride(services, resource, present, seconds, caller);
     const provider = await Provider.of(services, resource);
     const review = underWay ? undefined : await (present ? wake : sleep)(services, provider, resource, caller);
@@ -125,9 +128,9 @@ export function overrideState(
     await requireApproval(services, caller, {
       request: event,
       kind: provider.kind,
-      before: resource,
+      before,
       after: resource,
-      losses: lossesOf(resource, wasPresent),
+      losses: lossesOf(before, resource, services.now()),
       plan: async () => planOfRequest(services, resource, event, review),
     });
     const until = resource.override?.ends ? ` until ${iso(resource.override.ends.at)}` : '';

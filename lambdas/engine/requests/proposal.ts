@@ -34,8 +34,9 @@ export interface Submission {
 export interface Proposal {
   provider: Provider;
   caller: Caller;
-  /** The stored resource: under the name that it has, and under the manifest's. */
+  /** The stored resource. It differs from `old` only where this apply renames it. */
   before: Resource | undefined;
+  /** The same, already under the manifest's name. */
   old: Resource | undefined;
   candidate: Resource;
   changed: boolean;
@@ -77,7 +78,7 @@ export async function propose(
   const bare = observation !== undefined && Object.keys(submission.manifest.spec).length === 0;
   const manifest = bare ? await withSpecOf(submission.manifest, observation) : submission.manifest;
   const before = asStored(old, submission);
-  await refuseIfDenied(services, kind, manifest, before?.manifest);
+  await refuseIfDenied(services, kind, manifest, before);
   const candidate = await candidateFor(services, blank, stored, manifest);
   if (observation) await adopt(services, blank, candidate, observation, bare);
   await checkCandidate(services, blank, old, candidate, assume);

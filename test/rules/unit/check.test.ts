@@ -19,6 +19,11 @@ test.each([
   expect(findingsOf({ guardrails: [{ name: 'limit', require }] })).toEqual([expect.stringMatching(message)]);
 });
 
+test.each(['admins', 'readers', 'teams'])('%s with its entries commented out does not open everything', (list) => {
+  expect(findingsOf({ [list]: null })).toEqual([`${list}: has no entries; write [] for none, or remove the line`]);
+  expect(findingsOf({ [list]: [] })).toEqual([]);
+});
+
 test('every fault is reported at once', () => {
   const team = { name: 'risk', callers: ['*'] };
   const findings = findingsOf({

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { factsOf } from '../../../model/rules/facts.ts';
+import { factsOf, loweredFloors } from '../../../model/rules/facts.ts';
 import { leavesOf } from '../../../model/spec/paths.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import { SUBJECTS } from '../../conformance/families.ts';
@@ -195,4 +195,29 @@ describe('under a schedule', () => {
     const { kind, manifest } = await starterWith(kindName, values, scheduleOf(...sets));
     expect(factsOf(kind, manifest)).toMatchObject(facts);
   });
+});
+
+const between = (min_instance_count) => ({ [AUTOSCALE]: { capacity: { min_instance_count, max_instance_count: 9 } } });
+const byTheClock = { [AUTOSCALE]: { recurrence: { timezone: 'UTC', schedule: [workersAt('08:00', 2)] } } };
+const WORKERS = { 'roles.worker_node.target_instance_count': 3 };
+const SCALING_POOL = { enable_auto_scale: true, desired_capacity: undefined, min_size: 1 };
+
+test.each([
+  [SPARK, 'a new autoscaler below the count', WORKERS, { ...WORKERS, ...between(2) }, [['worker_node', 2]]],
+  [SPARK, 'a new autoscaler at the count', WORKERS, { ...WORKERS, ...between(3) }, []],
+  [SPARK, 'a new count by the clock', WORKERS, { ...WORKERS, ...byTheClock }, [['worker_node', 2]]],
+  [POOL, 'switching the autoscaler on', FIXED_POOL, SCALING_POOL, [['nodes', 1]]],
+  [POOL, 'a lower minimum', SCALING_POOL, { ...SCALING_POOL, min_size: 0 }, [['nodes', 0]]],
+  [POOL, 'switching it off', SCALING_POOL, FIXED_POOL, []],
+  [EMR, 'a new group with a policy', {}, taskGroup('task', upTo(40)), []],
+])('the floors that %s lowers by %s', async (kindName, _, before, after, floors) => {
+  const [stored, edited] = [await starterWith(kindName, before), await starterWith(kindName, after)];
+  expect(loweredFloors(stored.kind, stored.manifest, edited.manifest)).toEqual(floors);
+});
+
+test('a rule can lower a floor', async () => {
+  const stored = await starterWith(POOL, SCALING_POOL);
+  const { kind, manifest } = await starterWith(POOL, SCALING_POOL, scheduleOf({ min_size: 0 }));
+  expect(loweredFloors(kind, stored.manifest, manifest)).toContainEqual(['nodes', 0]);
+  expect(loweredFloors(kind, manifest, manifest)).toEqual([]);
 });

@@ -2,7 +2,7 @@ import type { DestructionView } from '../../../../model/contract/views.ts';
 import type { Kind } from '../../../../model/kind.ts';
 import { cronOf, type Rule, withValues } from '../../../../model/manifest/schedule.ts';
 import type { Block } from '../../../../model/spec/paths.ts';
-import type { Shape } from '../../../../model/spec/shape.ts';
+import { shapeOf } from '../../../../model/spec/shape.ts';
 import { isProtected } from '../../admission/protection.ts';
 import type { Work } from '../../decision/decision.ts';
 import { overrideInForce } from '../../decision/desired-state.ts';
@@ -40,18 +40,27 @@ export function destroyedNow(situation: Situation, work: Work): Omit<Destruction
 }
 
 /** Each earlier state is compared under this rule, so that only its own fields count. */
-export function removalsByRule(kind: Kind, shape: Shape, base: Block, rules: Rule[], { set }: Rule): string[] {
+export function removalsByRule(kind: Kind, bases: Block[], rules: Rule[], { set }: Rule): string[] {
   if (!set) return [];
-  for (const earlier of [{}, ...rules.flatMap((rule) => (rule.set ? [rule.set] : []))]) {
-    const spec = withValues(shape, base, earlier);
+  const shape = shapeOf(kind.schema);
+  const sets = [{}, ...rules.flatMap((rule) => (rule.set ? [rule.set] : []))];
+  for (const spec of bases.flatMap((base) => sets.map((earlier) => withValues(shape, base, earlier)))) {
     const removals = kind.removals(spec, withValues(shape, spec, set));
     if (removals.length > 0) return removals;
   }
   return [];
 }
 
-function destroyedByRules(situation: Situation): Later[] {
-  const { kind, shape, resource, declared, readAt } = situation;
+/** An object that this work does not bring to its manifest may have more than is declared. */
+function appliedAfter({ resource }: Situation, work: Work | undefined): Block | undefined {
+  if (!work) return resource.incarnation?.applied;
+  return work.action === 'update' ? work.assessment.settled : undefined;
+}
+
+function destroyedByRules(situation: Situation, work: Work | undefined): Later[] {
+  const { kind, resource, declared, readAt } = situation;
+  const applied = appliedAfter(situation, work);
+  const bases = applied ? [declared.spec, applied] : [declared.spec];
   const { rules = [], timezone = 'UTC' } = resource.manifest.schedule ?? {};
   return rules.flatMap((rule): Later[] => {
     const at = cronOf(rule, timezone).nextRun(new Date(readAt))?.getTime();
@@ -60,16 +69,16 @@ function destroyedByRules(situation: Situation): Later[] {
       const summary = `The rule "${rule.at}" puts ${resource.name} to sleep, which deletes its object, ${DATA}.`;
       return isProtected(resource) ? [] : [{ cause: 'sleep', at, summary }];
     }
-    const removals = removalsByRule(kind, shape, declared.spec, rules, rule);
+    const removals = removalsByRule(kind, bases, rules, rule);
     return removals.map((removal) => ({ cause: 'shrink', at, summary: `The rule "${rule.at}" ${removal}.` }));
   });
 }
 
-function destroyedLater(services: Services, situation: Situation): Later[] {
+function destroyedLater(services: Services, situation: Situation, work: Work | undefined): Later[] {
   const { resource, readAt } = situation;
   const { name, manifest } = resource;
   if (manifest.policy.paused) return [];
-  const later = destroyedByRules(situation);
+  const later = destroyedByRules(situation, work);
   if (isProtected(resource)) return later;
 
   const ends = overrideInForce(resource, readAt)?.ends;
@@ -88,6 +97,6 @@ function destroyedLater(services: Services, situation: Situation): Later[] {
 /** All that this work destroys, and then the manifest. */
 export function destructionsOf(services: Services, situation: Situation, work: Work | undefined): DestructionView[] {
   const now = work ? destroyedNow(situation, work).map((each) => ({ ...each, at: null })) : [];
-  const later = work?.action === 'delete' ? [] : destroyedLater(services, situation);
+  const later = work?.action === 'delete' ? [] : destroyedLater(services, situation, work);
   return [...now, ...later.sort((one, other) => one.at - other.at).map((each) => ({ ...each, at: iso(each.at) }))];
 }

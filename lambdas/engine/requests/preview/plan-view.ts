@@ -49,7 +49,7 @@ export async function planOfManifest(
     secret_versions: candidate.secretVersions,
     transitions: transitionsOf(services, candidate),
   };
-  const broken = (await violationsOf(services, provider.kind, candidate.manifest)).map(describeViolation);
+  const broken = (await violationsOf(services, provider.kind, candidate)).map(describeViolation);
   if (settingsOnly) {
     const warnings = [`Only the settings are stored, and the object is left as it is: ${settingsOnly}`, ...broken];
     const destroys = destructionsOf(services, situation, undefined);
