@@ -75,7 +75,10 @@ describe('the OpenAPI document and the event schema', () => {
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ path, method: method.toUpperCase(), ...operation })),
   );
-  const faultsOf = ({ schema }, value) => (ajv.validate(`api${schema.$ref}`, value) ? [] : ajv.errors);
+  const faultsOf = ({ schema }, value) => {
+    const inDocument = JSON.parse(JSON.stringify(schema).replaceAll('"#/', '"api#/'));
+    return ajv.validate(inDocument, value) ? [] : ajv.errors;
+  };
 
   it('lists every route, with its parameters as they are parsed', () => {
     expect(operations.map(({ operationId }) => operationId).sort()).toEqual(Object.keys(ROUTES).sort());
@@ -89,7 +92,7 @@ describe('the OpenAPI document and the event schema', () => {
   });
 
   it("describes the requests, replies and events of a cluster's life", async () => {
-    const bed = await Bed.open({ sweepSeconds: 0 });
+    const bed = await Bed.open({ sweepSeconds: 0, rules: { approvals: [{ when: 'ttl != ""', approvers: ['*'] }] } });
     const exchanges = [];
     const fetch = async (url, request) => {
       const reply = await bed.fetch(url, request);
@@ -102,6 +105,7 @@ describe('the OpenAPI document and the event schema', () => {
     const { name } = manifest;
     await api.plan(name, manifest);
     await bed.finished(api.putResource(name, manifest));
+    await expect(api.putResource(name, { ...manifest, ttl: '1d' })).rejects.toHaveProperty('approval');
     await api.putSecret('any', 'value');
     await api.listResources();
     await api.discover('alicloud', 'default');
@@ -109,7 +113,7 @@ describe('the OpenAPI document and the event schema', () => {
     await api.listOperations(name);
     await expect(api.getResource(name)).rejects.toThrow();
 
-    expect(exchanges.map(({ status }) => status)).toEqual([200, 202, 200, 200, 200, 202, 200, 404]);
+    expect(exchanges.map(({ status }) => status)).toEqual([200, 202, 202, 200, 200, 200, 202, 200, 404]);
     for (const { path, method, body, status, reply } of exchanges) {
       const { requestBody, responses } = operations.find(
         (each) => each.method === method && new RegExp(`^${each.path.replace(/\{\w+\}/g, '[^/]+')}$`).test(path),
@@ -121,7 +125,7 @@ describe('the OpenAPI document and the event schema', () => {
 
     const isEvent = ajv.compile(schemaNamed('event.schema.json'));
     const events = bed.events.map(({ type, detail }) => ({ source: 'drover', 'detail-type': type, detail, id: '1' }));
-    expect(events.map((event) => isEvent(event))).toEqual([true, true, true, true]);
+    expect(events.map((event) => isEvent(event))).toEqual([true, true, true, true, true]);
     expect(isEvent({ ...events[0], detail: {} })).toBe(false);
   });
 });
