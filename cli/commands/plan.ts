@@ -4,7 +4,7 @@ import { fileOption } from '../options.ts';
 import { bold, type Line } from '../output/text.ts';
 import { type Changeset, hasChanges, type PlanningOptions, planFiles } from '../plans/changeset.ts';
 import { withPlanningOptions } from '../plans/options.ts';
-import { needsConsent } from '../plans/planning.ts';
+import { consentArguments, needsConsent } from '../plans/planning.ts';
 import { renderChangeset } from '../plans/render.ts';
 import type { Session } from '../session.ts';
 
@@ -16,9 +16,7 @@ interface PlanOptions extends PlanningOptions {
 }
 
 function nextStep(session: Session, { plans }: Changeset, out: string | undefined): Line[] {
-  const consent = plans
-    .filter(needsConsent)
-    .flatMap(({ name, rebuild }) => [rebuild ? '--rebuild' : '--replace', name]);
+  const consent = plans.filter(needsConsent).flatMap(consentArguments);
   if (out !== undefined)
     return [['To apply exactly this plan: ', bold(session.commandLine('apply', '--plan', out, ...consent))]];
   return consent.length > 0 ? [['To consent to the replacement, apply with ', bold(consent.join(' '))]] : [];

@@ -1,10 +1,10 @@
+import pLimit from 'p-limit';
 import type { ApiError, OperationView } from '../../client/index.ts';
 import type { InputProblem } from '../failures.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
 import { Batch } from './batch.ts';
 import type { Outcome } from './outcomes.ts';
 import { Progress } from './progress.ts';
-import { Slots } from './slots.ts';
 
 /** One request that may start an operation. */
 export interface Job {
@@ -47,11 +47,11 @@ export async function runJobs(
   const gates = new Map<string, Promise<Outcome>>();
   const { wait, waitForApproval = wait } = options;
   // Only the request itself takes a slot, so a job that waits holds up none but those that come after it.
-  const slots = new Slots(CONCURRENCY);
+  const inSlot = pLimit(CONCURRENCY);
 
   const submit = async (job: Job): Promise<Outcome> => {
     const earlier = await Promise.all((job.after ?? []).flatMap((name) => gates.get(name) ?? []));
-    const sent = await slots.run(() => batch.send(job, earlier));
+    const sent = await inSlot(() => batch.send(job, earlier));
     return waitForApproval ? batch.awaitApproval(job, sent) : sent;
   };
 

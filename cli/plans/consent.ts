@@ -1,6 +1,6 @@
 import { CliError } from '../failures.ts';
 import { type Changeset, without } from './changeset.ts';
-import { needsConsent, type Planned, refusedIn, refuseStrangers } from './planning.ts';
+import { consentArguments, needsConsent, type Planned, refusedIn, refuseStrangers } from './planning.ts';
 
 export interface Consent {
   replace?: string[];
@@ -8,10 +8,8 @@ export interface Consent {
   keepGoing?: boolean;
 }
 
-const flagFor = ({ name, rebuild }: Planned): string => `${rebuild ? '--rebuild' : '--replace'} ${name}`;
-
 const remedyFor = (lacking: Planned[]): string =>
-  `To delete and build again, losing the data on its disks, add ${lacking.map(flagFor).join(' ')}`;
+  `To delete and build again, losing the data on its disks, add ${lacking.flatMap(consentArguments).join(' ')}`;
 
 function unconsented({ plans }: Changeset, { replace = [], rebuild = [] }: Consent): Planned[] {
   return plans.filter((each) => needsConsent(each) && ![...replace, ...rebuild].includes(each.name));

@@ -6,7 +6,7 @@ import { problemLine } from '../failures.ts';
 import { codeSpan, folded } from '../output/markdown.ts';
 import { counted, type Line, plain } from '../output/text.ts';
 import type { Changeset } from './changeset.ts';
-import { changesAnything, isSkipped, needsConsent, type Planned } from './planning.ts';
+import { changesAnything, consentArguments, isSkipped, needsConsent, type Planned } from './planning.ts';
 import type { Removal } from './removals.ts';
 import { fateOf, planLines, removalLines, summaryOf } from './render.ts';
 
@@ -37,8 +37,8 @@ function destructionText(name: string, { cause, at, summary }: DestructionView, 
 }
 
 function destroyedNow(planned: Planned, now: number): string[] {
-  const { name, plan, rebuild } = planned;
-  const consent = ` **Needs ${codeSpan(`${rebuild ? '--rebuild' : '--replace'} ${name}`)}.**`;
+  const { name, plan } = planned;
+  const consent = ` **Needs ${codeSpan(consentArguments(planned).join(' '))}.**`;
   return plan.destroys
     .filter(({ at }) => !at)
     .map(

@@ -30,6 +30,9 @@ export const changesAnything = (planned: Planned): boolean => !isSkipped(planned
 
 export const needsConsent = ({ plan }: Planned): boolean => plan.action === 'replace';
 
+/** The flag and the name that give that consent. */
+export const consentArguments = ({ name, rebuild }: Planned): string[] => [rebuild ? '--rebuild' : '--replace', name];
+
 export const refusedIn = (problems: InputProblem[]): Set<string> =>
   new Set(problems.flatMap(({ resource, also = [] }) => (resource ? [resource, ...also] : [])));
 

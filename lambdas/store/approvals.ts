@@ -39,14 +39,9 @@ export function readApproval(store: Store, id: string): Promise<Stored<Approval>
   return read(store, keyOf(id));
 }
 
-/** Undefined if someone else has written since `before` was read. */
-export async function writeApproval(
-  store: Store,
-  before: Stored<Approval>,
-  value: Approval,
-): Promise<Stored<Approval> | undefined> {
-  const item = toItem(store, keyOf(value.id), value);
-  return (await store.table.put(item, { rev: before.rev })) ? { value, rev: item.rev } : undefined;
+/** False if someone else has written since `before` was read. */
+export function writeApproval(store: Store, before: Stored<Approval>, value: Approval): Promise<boolean> {
+  return store.table.put(toItem(store, keyOf(value.id), value), { rev: before.rev });
 }
 
 /** `digest` is the same for each repeat of its request. */

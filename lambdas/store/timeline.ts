@@ -20,6 +20,8 @@ export interface Stretch {
 /** The start of an id, by which ids sort by time. */
 export const stampOf = (time: number): string => time.toString(36).padStart(9, '0');
 
+export const idAt = (store: Store, time: number): string => `${stampOf(time)}-${store.hex(8)}`;
+
 /** The whole partition of this name, and what its resources left under their former names. */
 export async function stretchesOf(
   store: Store,

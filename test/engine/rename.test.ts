@@ -262,13 +262,18 @@ describe('a rename that is cut short', () => {
     expect(bed.writes).toEqual([]);
   }
 
+  async function crashedRename(from, crashAt) {
+    const bed = await Bed.open({ from, shortestWait: 60, sweepSeconds: 0 });
+    let count = 0;
+    bed.mishap = ({ write }) => (write && count++ === crashAt ? 'crash-after' : undefined);
+    await bed.api.putResource('main', manifest).catch(() => undefined);
+    return bed;
+  }
+
   it.each(['a check', 'the same apply'])('at any write is finished by %s, and loses nothing', async (finisher) => {
     const { from, writes } = await rehearsal();
     for (let crashAt = 0; crashAt < writes; crashAt++) {
-      const bed = await Bed.open({ from, shortestWait: 60, sweepSeconds: 0 });
-      let count = 0;
-      bed.mishap = ({ write }) => (write && count++ === crashAt ? 'crash-after' : undefined);
-      await bed.api.putResource('main', manifest).catch(() => undefined);
+      const bed = await crashedRename(from, crashAt);
       expect((await names(bed)).some((name) => name !== 'child')).toBe(true);
       if (finisher === 'the same apply') await bed.apply(manifest);
       await bed.sweep();
@@ -280,10 +285,7 @@ describe('a rename that is cut short', () => {
   it('at any write can be crossed by the rename of a dependant', async () => {
     const { from, writes } = await rehearsal();
     for (let crashAt = 0; crashAt < writes; crashAt++) {
-      const bed = await Bed.open({ from, shortestWait: 60, sweepSeconds: 0 });
-      let count = 0;
-      bed.mishap = ({ write }) => (write && count++ === crashAt ? 'crash-after' : undefined);
-      await bed.api.putResource('main', manifest).catch(() => undefined);
+      const bed = await crashedRename(from, crashAt);
       const { spec } = await bed.api.getResource('child');
       // It stops before it has told its parent.
       bed.mishap = ({ label }) => (label === 'renames#child' ? 'crash-before' : undefined);

@@ -1,11 +1,8 @@
 import type { Footprint, Partly } from '../../../model/kind.ts';
 import { isPrepaid } from './payment.ts';
 import type { Spec } from './schema/cluster.ts';
-import { type Group, hasIdlePolicy } from './schema/groups.ts';
+import { type Group, isAutoscaled } from './schema/groups.ts';
 import { MOST_CAPACITY } from './schema/scaling.ts';
-
-const isAutoscaled = (group: Partly<Group>): boolean =>
-  group.auto_scaling_policy !== undefined && !hasIdlePolicy(group);
 
 function mostNodesOf(group: Partly<Group>): number {
   const { node_count = 0, auto_scaling_policy: policy } = group;

@@ -66,10 +66,13 @@ export async function demandOf(
 ): Promise<DemandView | undefined> {
   const matching = (resource: Resource | undefined, destroys: boolean): Promise<ApprovalRule[]> =>
     rulesFor(services, kind, resource?.manifest, destroys);
-  const destroys = losses.length > 0;
-  const kept = await matching(after, true);
-  const left = (await matching(before, true)).filter((rule) => !kept.includes(rule));
-  const rules = [...new Set([...(await matching(before, destroys)), ...(await matching(after, destroys)), ...left])];
+  const [covering, kept] = [await matching(before, true), await matching(after, true)];
+  const left = covering.filter((rule) => !kept.includes(rule));
+  const applying =
+    losses.length > 0
+      ? [...covering, ...kept]
+      : [...(await matching(before, false)), ...(await matching(after, false))];
+  const rules = [...new Set([...applying, ...left])];
   const reasons = [...new Set(losses.map(({ summary }) => summary)), ...(left.length > 0 ? [LEAVES_A_RULE] : [])];
   return rules.length > 0 ? { rules, reasons } : undefined;
 }

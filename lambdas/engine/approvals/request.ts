@@ -1,7 +1,7 @@
 import type { ApprovalView } from '../../../model/contract/approvals.ts';
 import { digest } from '../../../model/spec/digest.ts';
 import { type Approval, addApproval, type KeptRequest, readApprovalOfRepeat } from '../../store/approvals.ts';
-import { stampOf } from '../../store/timeline.ts';
+import { idAt } from '../../store/timeline.ts';
 import { type ApprovalNeeded, termsOf } from '../admission/second-person.ts';
 import type { Caller } from '../caller.ts';
 import { fileEntryAhead } from '../lifecycle/history.ts';
@@ -18,7 +18,7 @@ async function newApproval(
   const { before, after } = ask;
   const { name: requested_by, workspace, revision, message } = caller;
   const now = services.now();
-  const id = `${stampOf(now)}-${services.hex(8)}`;
+  const id = idAt(services, now);
   const view: ApprovalView = {
     id,
     status: 'pending',

@@ -6,7 +6,7 @@ import { secondsOf } from '../../../model/manifest/duration.ts';
 import type { Authority } from '../../store/records/authority.ts';
 import type { Lock, Result, Timeout } from '../../store/records/lock.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
-import { stampOf } from '../../store/timeline.ts';
+import { idAt } from '../../store/timeline.ts';
 import type { Permit } from '../admission/gate.ts';
 import { iso, type Services, span } from '../services.ts';
 import { asAskedBy } from './askers.ts';
@@ -89,7 +89,7 @@ export function beginOperation(services: Services, { resource, authority }: Perm
   const now = services.now();
   resource.lastOperationAt = Math.max(now, resource.lastOperationAt + 1);
   const operation: OperationView = {
-    id: `${stampOf(resource.lastOperationAt)}-${services.hex(8)}`,
+    id: idAt(services, resource.lastOperationAt),
     resource: resource.name,
     type,
     cause,

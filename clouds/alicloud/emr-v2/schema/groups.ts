@@ -85,6 +85,8 @@ export function hasIdlePolicy({ node_group_type, auto_scaling_policy }: Block): 
   return node_group_type !== 'TASK' && auto_scaling_policy !== undefined && isEmpty;
 }
 
+export const isAutoscaled = (group: Block): boolean => group.auto_scaling_policy !== undefined && !hasIdlePolicy(group);
+
 export const nodeGroup = z.strictObject({
   node_group_name: field(text.max(128), 'Unique in the cluster. Another name means another group.'),
   node_group_type: fixed(groupType, 'The role of its nodes.', { reason }),
@@ -92,7 +94,7 @@ export const nodeGroup = z.strictObject({
     read: 'sometimes',
     refuses: refusesResize,
     autoscaled: {
-      when: (group) => group.auto_scaling_policy !== undefined && !hasIdlePolicy(group),
+      when: isAutoscaled,
       edits: 'starting-value',
     },
   }),
