@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Cloud } from './cloud.ts';
+import type { Draining, Removal, Rolling } from './nodes.ts';
 import type { Change } from './spec/diff.ts';
 import type { SecretRef } from './spec/fields.ts';
 import type { Path } from './spec/paths.ts';
@@ -139,6 +140,10 @@ export type PlannedStep<Steps = Record<string, Step>> = {
     covers: Path[];
     /** It removes nodes or data. */
     destructive?: boolean;
+    /** Where the kind can drain them. */
+    removes?: Removal;
+    /** The group whose running nodes do not get what it sets, where the kind can roll that. */
+    outdates?: string;
   };
 }[keyof Steps & string];
 
@@ -180,6 +185,26 @@ export interface Footprint {
   prepaid: boolean;
 }
 
+/** Nodes that a plan would buy. */
+export interface Purchase<Spec = unknown> {
+  spec: Spec;
+  /** How many more, for each group as `declaredNodes` names it. */
+  nodes: Record<string, number>;
+  /** They are those of a new object. */
+  isNew: boolean;
+  /** The object that is deleted first, whose quota is then free. */
+  frees?: Pick<Observation<Spec>, 'spec' | 'nodes'>;
+}
+
+/** A lack of stock or quota, or a read that the account may not make and what is not known for that. */
+export interface Shortage extends Problem {
+  /** No type that the group may use is on sale in any of its zones. */
+  soldOut?: true;
+}
+
+/** What a read is for, where a kind may have to read more. A read for a delete serves a roll too. */
+export type ReadPurpose = 'delete' | 'roll';
+
 export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   /** Terraform's resource type. */
   name: string;
@@ -209,6 +234,15 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
    * replace.
    */
   preflight?(client: Client, desired: Spec, replacing: Target | undefined): Promise<Problem[]>;
+  /** Asks the cloud about stock and quota. A read that is denied is a shortage of its own, and hides no other. */
+  shortages?(client: Client, purchase: Purchase<Spec>): Promise<Shortage[]>;
+  /** Why an object of `desired` cannot exist while the `live` one does, and what to change. */
+  overlapRules?(desired: Spec, live: Partly<Spec>): Problem[];
+  /** Whether a ready object has all its nodes at work. Without it, it has. */
+  readiness?(observed: Observation<Spec, Facts>): Extract<Progress, { state: 'done' | 'pending' | 'failed' }>;
+  rolling?: Rolling<Spec, Client, Facts>;
+  /** Only with `rolling`. */
+  draining?: Draining<Spec, Client, Facts>;
   /** Why deleting this object and building `desired` might fail, or would lose a setting that only the cloud has. */
   rebuildRules?(desired: Spec, observed: Observation<Spec, Facts>): Problem[];
   /** Why this spec does not describe the object that it is to adopt. */
@@ -229,13 +263,13 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   /**
    * Undefined only when the cloud confirms that the object is gone; a failed read throws.
    * `declared` holds the desired spec, then the applied ones, so that reads nobody needs can be left out.
-   * It is empty for an import without a spec, which reads everything. `purpose` is set where `planDelete` may follow.
+   * It is empty for an import without a spec, which reads everything.
    */
   observe(
     client: Client,
     target: Target,
     declared: Partly<Spec>[],
-    purpose?: 'delete',
+    purpose?: ReadPurpose,
   ): Promise<Observation<Spec, Facts> | undefined>;
   /** The id that a create would give, where an id is only a name. It is claimed before the create is sent. */
   idOf?(client: Client, spec: Spec): string;

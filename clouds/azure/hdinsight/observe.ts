@@ -1,5 +1,12 @@
 import type { Application, Cluster } from '@azure/arm-hdinsight';
-import { type Health, type Observation, OWNER_TAG, type Problem, type Target } from '../../../model/kind.ts';
+import {
+  type Health,
+  type Observation,
+  OWNER_TAG,
+  type Problem,
+  type ReadPurpose,
+  type Target,
+} from '../../../model/kind.ts';
 import { sameIgnoringCase } from '../../../model/spec/fields.ts';
 import type { AzureClient } from '../client/client.ts';
 import { addressOf, clusterAt, refusal } from './address.ts';
@@ -41,7 +48,7 @@ export async function observe(
   client: AzureClient,
   target: Target,
   declared: ObservedSpec[],
-  purpose?: 'delete',
+  purpose?: ReadPurpose,
 ): Promise<ClusterObservation | undefined> {
   const cluster = await clusterAt(client, target);
   if (!cluster) return undefined;

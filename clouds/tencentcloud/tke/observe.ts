@@ -1,4 +1,4 @@
-import type { Health, Observation, Partly, Target } from '../../../model/kind.ts';
+import type { Health, Observation, Partly, ReadPurpose, Target } from '../../../model/kind.ts';
 import type { TencentClient } from '../client/client.ts';
 import { mayManageTags } from './account-tags.ts';
 import { type FailedPurchase, failedPurchases, hasGivenUp } from './activities.ts';
@@ -50,7 +50,7 @@ export async function observe(
   client: TencentClient,
   target: Target,
   declared: Partly<Spec>[],
-  purpose?: 'delete',
+  purpose?: ReadPurpose,
 ): Promise<PoolObservation | undefined> {
   const address = addressOf(target);
   const parts = await readParts(client, address);

@@ -4,7 +4,7 @@ import type { Account } from '../../../model/accounts.ts';
 import type { CloudFailure } from '../../../model/cloud.ts';
 import { CloudError } from '../../../model/cloud.ts';
 import type { FailureView } from '../../../model/contract/views.ts';
-import type { Kind, Observation, Target } from '../../../model/kind.ts';
+import type { Kind, Observation, ReadPurpose, Target } from '../../../model/kind.ts';
 import type { Block } from '../../../model/spec/paths.ts';
 import { asBlock } from '../../../model/spec/paths.ts';
 import { maskSecrets, usesOf } from '../../../model/spec/references.ts';
@@ -90,7 +90,7 @@ export class Provider {
     }
   }
 
-  async observe(target: Target, purpose?: 'delete'): Promise<MaskedObservation | undefined> {
+  async observe(target: Target, purpose?: ReadPurpose): Promise<MaskedObservation | undefined> {
     const observation = await this.call((client) => this.kind.observe(client, target, this.#specs, purpose));
     if (!observation) return undefined;
     const { spec, health, notes = [] } = observation;

@@ -1,4 +1,11 @@
-import { type Found, type Health, OWNER_TAG, type Partly, type Target } from '../../../../model/kind.ts';
+import {
+  type Found,
+  type Health,
+  OWNER_TAG,
+  type Partly,
+  type ReadPurpose,
+  type Target,
+} from '../../../../model/kind.ts';
 import type { AlicloudClient } from '../../client/client.ts';
 import { isRefusal } from '../../client/errors.ts';
 import { splitTags } from '../../client/tags.ts';
@@ -54,7 +61,7 @@ export async function observe(
   client: AlicloudClient,
   target: Target,
   declared: Partly<Spec>[],
-  purpose?: 'delete',
+  purpose?: ReadPurpose,
 ): Promise<Observed | undefined> {
   const api = new ClusterApi(client, target);
   const cluster = await api.cluster();
