@@ -8,6 +8,7 @@ import { missingPermissions } from './edge-size.ts';
 import { footprint } from './footprint.ts';
 import { adoptionRules, rebuildRules } from './live-rules.ts';
 import { type ClusterFacts, observe } from './observe.ts';
+import { overlapRules } from './overlap.ts';
 import { planCreate, planDelete, planUpdate } from './plan.ts';
 import { preflight } from './preflight.ts';
 import { declaredNodes, removals } from './removals.ts';
@@ -41,6 +42,7 @@ export function clusterKind(type: ClusterType): Kind<ClusterSpec, AzureClient, C
     warnings: (spec) => [...warnings(spec)],
     ...where(type, 'edge-node', { missingPermissions }),
     preflight: (client, desired, replacing) => preflight(type, client, desired, replacing),
+    overlapRules: (desired, live) => [...overlapRules(desired, live)],
     // A stored manifest is only warned of its bad values, but no new cluster could have them.
     rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],
     adoptionRules: (desired, observed) => [...adoptionRules(desired, observed)],
