@@ -25,8 +25,8 @@ export class Cluster {
     return this.cloud.simulation.inventory().find(({ id }) => id === this.target.externalId);
   }
 
-  observe() {
-    return kind.observe(this.cloud.client, this.target, [this.desired, this.applied]);
+  observe(purpose = undefined) {
+    return kind.observe(this.cloud.client, this.target, [this.desired, this.applied], purpose);
   }
 
   async changes(applied = this.applied) {
@@ -74,6 +74,22 @@ export class Cluster {
       expect(await this.poll(step, receipt), step.summary).toEqual({ state: 'done' });
     }
     this.applied = this.desired;
+  }
+
+  async nodesIn(group) {
+    return (await kind.rolling.list(this.cloud.client, this.target)).filter((node) => node.group === group);
+  }
+
+  /** Replaces all of a group's nodes in one batch, with a fresh read before each part. */
+  async roll(group) {
+    const { rolling } = kind;
+    const run = async (plan) => this.run({ steps: [plan(await this.observe('roll'))].flat() });
+    const old = (await this.nodesIn(group)).map(({ id }) => id);
+    const saved = JSON.parse(JSON.stringify(rolling.settingsOf(await this.observe('roll'), group)));
+    await run((observed) => rolling.prepare(observed, group, 2 * old.length));
+    await run((observed) => rolling.resize(observed, group, 2 * old.length, old.join()));
+    await run((observed) => rolling.remove(observed, group, old));
+    await run((observed) => rolling.putBack(observed, group, saved));
   }
 
   async apply(edits) {

@@ -35,6 +35,7 @@ async function tour() {
     'node_groups.more': { ...TUNED.node_groups[1], node_group_name: 'more' },
     [`${TASK}.graceful_shutdown`]: false,
   });
+  await tuned.roll('task');
   await tuned.apply({ [TASK]: null, deletion_protection: false });
   await tuned.run(kind.planDelete(TUNED, await tuned.observe()));
 

@@ -11,6 +11,7 @@ import { missingPermissions } from './permissions.ts';
 import { planCreate, planDelete, whyNotDisposable } from './plan/lifecycle.ts';
 import { planUpdate } from './plan/update.ts';
 import { declaredNodes, removals } from './removals.ts';
+import { ROLLING } from './rolling.ts';
 import { createRules, rules } from './rules/cluster.ts';
 import { inertSettings } from './rules/inert.ts';
 import { rebuildRules } from './rules/rebuild.ts';
@@ -37,6 +38,7 @@ export const EMR_V2_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
     const message = 'gives the id of a group that goes with the old cluster; name the group instead';
     return replacing ? groupIdUses(desired).map((path) => ({ path, message })) : [];
   },
+  rolling: ROLLING,
   rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],
   adoptionRules: (desired, observed) => [
     ...adoptedGroupRules('node_groups', desired.node_groups.map(outlineOf), liveOutlines(observed)),

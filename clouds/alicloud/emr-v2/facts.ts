@@ -17,8 +17,12 @@ export interface GroupFacts {
   reason: Reason;
   /** It has a scaling policy of its own. */
   autoscaled: boolean;
+  /** That policy, as EMR gave it. */
+  policy: object | undefined;
   /** The cluster's managed scaling policy sets its size. */
   managed: boolean;
+  /** YARN lets the tasks on a node finish before the node is removed. */
+  graceful: boolean;
 }
 
 export interface ScriptFacts {
@@ -39,6 +43,9 @@ export interface Facts {
   declared: Partly<Spec>[];
   /** What else the cluster has and none of those declares. Looked for only before a delete. */
   undeclared: Problem[];
+  /** Looked for only before a delete or a roll. */
+  managedScaling?: 'on' | 'off' | 'denied';
+  hasYarn?: boolean;
 }
 
 export type Observed = Observation<Spec, Facts>;

@@ -3,7 +3,7 @@ import { type Action, action, RpcError } from '../api.ts';
 import { flag, integer, invalid } from '../parameters.ts';
 import { refuseIfShort } from '../shortage.ts';
 import * as model from './models.ts';
-import { renewalOf, submit } from './operations.ts';
+import { renewalOf, SECONDS, submit } from './operations.ts';
 import { denied, idleGroup, passes, type Service } from './service.ts';
 import { livingGroups } from './state.ts';
 
@@ -81,7 +81,12 @@ function decreaseNodes(service: Service, request: z.infer<typeof decreaseRequest
   const nodeIds = NodeIds ?? present.slice(0, count);
   const stranger = nodeIds.find((id) => !present.includes(id));
   if (stranger) throw invalid('NodeIds', `${stranger} is not in the group`);
-  return submit(cluster, { type: 'DECREASE_NODES', groupId: view.NodeGroupId, nodeIds }, service.world);
+  const { BatchSize = nodeIds.length, BatchInterval = 0 } = request;
+  const batches = Math.ceil(nodeIds.length / BatchSize) || 1;
+  const waits = view.GracefulShutdown && cluster.applications.includes('YARN');
+  const each = SECONDS.DECREASE_NODES + (waits ? Number(service.setting('alicloud.decommission_seconds')) : 0);
+  const seconds = batches * each + (batches - 1) * BatchInterval;
+  return submit(cluster, { type: 'DECREASE_NODES', groupId: view.NodeGroupId, nodeIds, seconds }, service.world);
 }
 
 export function nodeActions(service: Service): Record<string, Action> {

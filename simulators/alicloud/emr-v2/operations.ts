@@ -12,7 +12,7 @@ import {
   type Work,
 } from './state.ts';
 
-const SECONDS: Record<Work['type'], number> = {
+export const SECONDS: Record<Work['type'], number> = {
   CREATE_CLUSTER: 480,
   INCREASE_NODES: 240,
   DECREASE_NODES: 150,
@@ -46,12 +46,13 @@ export function advance(cluster: Cluster, world: World): void {
     if (operation.EndTime !== undefined) continue;
     if (operation.StartTime === undefined && world.setting('alicloud.orders_paid')) begin(cluster, operation, world);
     if (operation.StartTime === undefined) continue;
-    const span = SECONDS[operation.work.type] * 1000;
+    const { work } = operation;
+    const span = (('seconds' in work ? work.seconds : undefined) ?? SECONDS[work.type]) * 1000;
     const elapsed = world.now() - operation.StartTime;
     if (cluster.view.ClusterState === 'STARTING' && elapsed > span * 0.6) cluster.view.ClusterState = 'BOOTSTRAPPING';
     if (elapsed < span) continue;
     operation.EndTime = operation.StartTime + span;
-    Object.assign(operation, { OperationState: 'COMPLETED' }, finish(cluster, operation.work, world));
+    Object.assign(operation, { OperationState: 'COMPLETED' }, finish(cluster, work, world));
   }
 }
 

@@ -56,7 +56,7 @@ export interface Purchase {
 export type Work =
   | { type: 'CREATE_CLUSTER'; purchases: Purchase[]; endsAs: string }
   | { type: 'INCREASE_NODES'; purchase: Purchase; least: number; shortage?: string }
-  | { type: 'DECREASE_NODES'; groupId: string; nodeIds: string[] }
+  | { type: 'DECREASE_NODES'; groupId: string; nodeIds: string[]; seconds?: number }
   | { type: 'INCREASE_DISK_SIZE'; groupId: string; size: number }
   | { type: 'CONVERT_PAYMENT'; groupIds: string[]; terms?: Subscription; autoRenew: boolean }
   | { type: 'UPDATE_CONFIGS' }

@@ -11,6 +11,10 @@ export const SWITCHES = {
     default: 'nothing',
     about: 'Every EMR create and scale-out is refused for want of stock, quota or balance.',
   },
+  'alicloud.decommission_seconds': {
+    default: 300,
+    about: "How long YARN waits for a node's tasks, where its EMR v2 group has graceful decommission on.",
+  },
   'alicloud.managed_scaling': { default: false, about: 'Every EMR v2 cluster has a managed scaling policy.' },
   'alicloud.denied_actions': { default: '', about: 'Actions that RAM denies to the caller, separated by commas.' },
   'alicloud.orders_paid': { default: false, about: 'Someone pays each EMR v2 order that was placed unpaid.' },

@@ -10,7 +10,7 @@ import type { AlicloudClient } from '../../client/client.ts';
 import { isRefusal } from '../../client/errors.ts';
 import { splitTags } from '../../client/tags.ts';
 import { ClusterApi, describeReason, listClusters } from '../api.ts';
-import type { GroupFacts, Observed } from '../facts.ts';
+import type { Facts, GroupFacts, Observed } from '../facts.ts';
 import { readAs } from '../naming.ts';
 import { isPrepaid } from '../payment.ts';
 import type { ClusterReply } from '../replies.ts';
@@ -45,16 +45,25 @@ function settingsOf(cluster: ClusterReply, declared: Partly<Spec>[]): Partly<Spe
   };
 }
 
-function scalingOf(api: ClusterApi, state: string, mayRebuild: boolean): Scaling {
-  // A refusal must not fail a delete. Taking the sizes to be managed leaves them alone.
+function scalingOf(api: ClusterApi, state: string, inFull: boolean): Scaling {
+  // A refusal must not fail a delete, or the end of a roll. Taking the sizes to be managed leaves them alone.
   const whenUnread = (error: unknown): boolean => {
-    if (mayRebuild && isRefusal(error)) return true;
+    if (inFull && isRefusal(error)) return true;
     throw error;
   };
   return {
-    everyPolicy: mayRebuild,
+    everyPolicy: inFull,
     isManaged: async () => state === 'RUNNING' && api.hasManagedScaling().catch(whenUnread),
   };
+}
+
+async function managedScalingOf(api: ClusterApi): Promise<Facts['managedScaling']> {
+  try {
+    return (await api.hasManagedScaling()) ? 'on' : 'off';
+  } catch (error) {
+    if (isRefusal(error)) return 'denied';
+    throw error;
+  }
 }
 
 export async function observe(
@@ -78,11 +87,12 @@ export async function observe(
   };
   if (bare.health.state === 'ended') return bare;
 
-  const mayRebuild = purpose === 'delete' && state === 'RUNNING';
-  const groups = await readGroups(api, declared, scalingOf(api, state, mayRebuild));
+  const inFull = purpose !== undefined && state === 'RUNNING';
+  const mayRebuild = inFull && purpose === 'delete';
+  const groups = await readGroups(api, declared, scalingOf(api, state, inFull));
   // Only a running cluster is compared with a spec. EMR may refuse these reads of another, and its delete must not fail on them.
   const hasSoftware = state === 'RUNNING' || declared.length === 0;
-  const { applications, scripts, configs } = hasSoftware
+  const { applications, hasYarn, scripts, configs } = hasSoftware
     ? await readSoftware(api, declared, groups.facts)
     : NO_SOFTWARE;
   const undeclared = mayRebuild ? await readUndeclared(api, declared, groups.facts) : [];
@@ -96,7 +106,16 @@ export async function observe(
   };
   return {
     spec: withInertAsDesired(spec, declared),
-    facts: { state, groups: groups.facts, configs: configs.items, scripts: scripts.facts, declared, undeclared },
+    facts: {
+      state,
+      groups: groups.facts,
+      configs: configs.items,
+      scripts: scripts.facts,
+      declared,
+      undeclared,
+      managedScaling: inFull ? await managedScalingOf(api) : undefined,
+      hasYarn,
+    },
     health: healthOf(cluster, groups.facts),
     owner,
     outputs: {

@@ -105,7 +105,9 @@ async function readGroup(
       activity: activityOf(reply, nodes),
       reason: reply.StateChangeReason,
       autoscaled: policy !== undefined,
+      policy,
       managed,
+      graceful: settings.graceful_shutdown === true,
     },
     notes,
   };

@@ -18,28 +18,29 @@ interface Scripts {
 
 interface Software {
   applications: string[] | undefined;
+  hasYarn: boolean;
   scripts: Scripts;
   configs: Configs;
 }
 
 export const NO_SOFTWARE: Software = {
   applications: undefined,
+  hasYarn: false,
   scripts: { spec: undefined, facts: [], notes: [] },
   configs: { spec: undefined, items: new Map(), notes: [] },
 };
 
 export async function readSoftware(api: ClusterApi, declared: Partly<Spec>[], groups: GroupFacts[]): Promise<Software> {
-  const [applications, scripts, configs] = await Promise.all([
-    readApplications(api, declared),
+  const [installed, scripts, configs] = await Promise.all([
+    api.applications(),
     readScripts(api, declared),
     readConfigs(api, declared, groups),
   ]);
-  return { applications, scripts, configs };
+  return { applications: applicationsOf(installed, declared), hasYarn: installed.includes('YARN'), scripts, configs };
 }
 
 /** Undeclared applications are not reported, so one that EMR adds by itself never causes a replacement. */
-async function readApplications(api: ClusterApi, declared: Partly<Spec>[]): Promise<string[] | undefined> {
-  const installed = await api.applications();
+function applicationsOf(installed: string[], declared: Partly<Spec>[]): string[] | undefined {
   if (installed.length === 0) return undefined;
   const chosen = installed.filter((name) => !ADDED_BY_THE_SERVICE.includes(name));
   if (declared.length === 0) return chosen.length > 0 ? chosen : installed;

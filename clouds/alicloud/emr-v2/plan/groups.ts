@@ -6,6 +6,7 @@ import { secondGroupRules } from '../../emr/group-names.ts';
 import { factsOf, groupIn, liveOutlines, outlineOf } from '../facts.ts';
 import { toApi } from '../naming.ts';
 import { groupRequest, policyRequest } from '../requests.ts';
+import { whyGroupCannotRoll } from '../rolling.ts';
 import { newGroupRules } from '../rules/groups.ts';
 import { likelyGroupFailures } from '../rules/likely-failures.ts';
 import { activePolicy, type Group, nodeGroup } from '../schema/groups.ts';
@@ -92,7 +93,8 @@ export function setGroupAttributes(plan: EmrUpdate): void {
     const fields = changed.map(([field]) => field);
     const values = asBlock(merged(plan, group));
     const attributes = Object.fromEntries(changed.map(([field, parameter]) => [parameter, values[field]]));
-    if (fields.includes('instance_types') || fields.includes('spot_strategy')) {
+    const skipsOldNodes = fields.includes('instance_types') || fields.includes('spot_strategy');
+    if (skipsOldNodes) {
       plan.warn(`The nodes that ${name} has now stay as they are; only new ones follow its new settings.`);
     }
     plan.add({
@@ -100,6 +102,7 @@ export function setGroupAttributes(plan: EmrUpdate): void {
       input: { group: name, parameters: toApi({ ...usedByNewStrategy(plan, group), ...attributes }) },
       summary: `Set ${fields.join(', ')} of node group ${name}`,
       covers: fields.map((field) => pathIn(group, field)),
+      ...(skipsOldNodes && !whyGroupCannotRoll(plan.observed, name, plan.desired) && { outdates: name }),
     });
   }
 }

@@ -15,9 +15,11 @@ interface Growth {
   to: number;
   /** For a prepaid group. */
   terms?: Partial<Subscription>;
+  /** In a roll, whose batches all go from the same size to the same size. */
+  batch?: string;
 }
 
-function groupIsGone(group: string): Progress {
+export function groupIsGone(group: string): Progress {
   return { state: 'failed', reason: `node group ${group} is gone` };
 }
 
@@ -25,12 +27,12 @@ export const addNodes: EmrStep<Growth> = {
   action: 'IncreaseNodes',
   usualSeconds: 240,
 
-  async send(context, { group, from, to, terms }) {
+  async send(context, { group, from, to, terms, batch }) {
     return apiOf(context).write('IncreaseNodes', {
       NodeGroupId: await groupId(context, group),
       IncreaseNodeCount: to - from,
-      // When stock is short, some nodes are better than none. An order is filled whole or not at all.
-      MinIncreaseNodeCount: terms ? undefined : 1,
+      // When stock is short, some nodes are better than none. An order or a roll's batch is filled whole or not at all.
+      MinIncreaseNodeCount: terms || batch !== undefined ? undefined : 1,
       PaymentDuration: terms?.payment_duration,
       PaymentDurationUnit: terms?.payment_duration_unit,
       AutoPayOrder: terms && (terms.auto_pay_order ?? true),
