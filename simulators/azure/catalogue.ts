@@ -101,3 +101,11 @@ const CORES = new Map(SIZES.map(([name, cores]) => [name.toLowerCase(), cores]))
 
 /** Undefined for a size that is not on offer. */
 export const coresOf = (size: string): number | undefined => CORES.get(realSize(size));
+
+/** The quota that a size counts against. Azure starts most of these names in upper case, and some in lower. */
+export function familyOf(size: string): string {
+  const name = realSize(size).replace('standard_', '').toUpperCase();
+  if (/^A\d+$/.test(name)) return Number(name.slice(1)) > 7 ? 'standardA8_A11Family' : 'standardA0_A7Family';
+  const series = name.replace(/\d+M?/, '').replace('_', '');
+  return series === 'EV3' ? 'standardEv3Family' : `Standard${series}Family`;
+}

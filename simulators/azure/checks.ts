@@ -1,7 +1,6 @@
 import { BUILD, COMPONENTS, coresOf } from './catalogue.ts';
 import type { Autoscale, ClusterBody, Role } from './definitions.ts';
 import { type Cluster, type Estate, equalIgnoringCase, roleIn, type ServiceError } from './estate.ts';
-import { CREDENTIAL } from './identity.ts';
 import { frontDoorError } from './replies.ts';
 
 const complaint = (wrong: unknown, message: string): string[] => (wrong ? [message] : []);
@@ -112,26 +111,11 @@ export function coresFor(roles: Role[]): number {
   return roles.reduce((sum, role) => sum + role.targetInstanceCount * (coresOf(role.hardwareProfile.vmSize) ?? 0), 0);
 }
 
-export function coresUsed({ body, applications }: Cluster): number {
-  return coresFor(
-    [body, ...applications.map((each) => each.body)].flatMap((each) => each.properties.computeProfile.roles),
-  );
+export function rolesOf({ body, applications }: Cluster): Role[] {
+  return [body, ...applications.map((each) => each.body)].flatMap(({ properties }) => properties.computeProfile.roles);
 }
 
-export function quotaComplaints(
-  estate: Estate,
-  { name, region }: Pick<Cluster, 'name' | 'region'>,
-  required: number,
-): string[] {
-  const quota = Number(estate.world.setting('azure.core_quota'));
-  if (quota === 0) return [];
-  const neighbours = estate.all().filter((cluster) => cluster.region === region);
-  const available = Math.max(0, quota - neighbours.reduce((sum, cluster) => sum + coresUsed(cluster), 0));
-  return complaint(
-    required > available,
-    `User SubscriptionId '${CREDENTIAL.subscription_id}' does not have cores left to create resource '${name}'. Required: ${required}, Available: ${available}.`,
-  );
-}
+export const coresUsed = (cluster: Cluster): number => coresFor(rolesOf(cluster));
 
 /** Refuses a request for more nodes, or gives the error with which it will fail. */
 export function allocate({ world }: Estate, region: string): ServiceError | undefined {

@@ -1,9 +1,10 @@
-import { allocate, coresFor, quotaComplaints, scriptError, sizeError } from './checks.ts';
+import { allocate, scriptError, sizeError } from './checks.ts';
 import { acceptedByPut } from './clusters.ts';
 import { applicationBody, monitoringBody, parseBody } from './definitions.ts';
 import { type Application, applicationIn } from './estate.ts';
 import { alreadyGone, type Handler, refuseAny, requireCluster, requireIdleCluster } from './exchange.ts';
 import { start, timed } from './operations.ts';
+import { quotaComplaints } from './quota.ts';
 import { guid, ok, serviceError } from './replies.ts';
 import { applicationView, configurationsView } from './views.ts';
 
@@ -14,7 +15,7 @@ export const createApplication: Handler = (exchange) => {
   const body = parseBody(applicationBody, request.body);
   if (applicationIn(cluster, name)) throw serviceError(409, 'Conflict', `Application '${name}' already exists.`);
   const { computeProfile, installScriptActions } = body.properties;
-  refuseAny(quotaComplaints(estate, cluster, coresFor(computeProfile.roles)));
+  refuseAny(quotaComplaints(estate, cluster, computeProfile.roles));
   const error =
     allocate(estate, cluster.region) ?? sizeError(computeProfile.roles) ?? scriptError(installScriptActions);
   const application: Application = {

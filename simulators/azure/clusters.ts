@@ -4,10 +4,8 @@ import { regionCalled, SIZES } from './catalogue.ts';
 import {
   allocate,
   autoscaleComplaints,
-  coresFor,
   createComplaints,
   passwordComplaints,
-  quotaComplaints,
   scriptError,
   sizeError,
 } from './checks.ts';
@@ -36,6 +34,7 @@ import {
   requireNoOperation,
 } from './exchange.ts';
 import { hurry, operationUrl, start, timed } from './operations.ts';
+import { quotaComplaints, usagesIn } from './quota.ts';
 import { badRequest, frontDoorError, guid, ok, serviceError } from './replies.ts';
 import { clusterView } from './views.ts';
 
@@ -96,7 +95,7 @@ export const createCluster: Handler = (exchange) => {
   if (isTaken(estate, name)) throw serviceError(409, 'Conflict', takenMessage(name));
   refuseAny(createComplaints(name, body));
   addZookeepers(body);
-  refuseAny(quotaComplaints(estate, { name, region }, coresFor(body.properties.computeProfile.roles)));
+  refuseAny(quotaComplaints(estate, { name, region }, body.properties.computeProfile.roles));
   const effect = { type: 'create' } as const;
   const creation = timed(effect, world, allocate(estate, region) ?? lateError(body, estate));
   const cluster: Cluster = {
@@ -122,7 +121,7 @@ export const validateCreate: Handler = ({ estate, request, location }) => {
   const keysTried = estate.world.setting('azure.validation_checks_keys') ? storageProfile.storageaccounts : [];
   const complaints = [
     ...createComplaints(name, body),
-    ...quotaComplaints(estate, { name, region }, coresFor(computeProfile.roles)),
+    ...quotaComplaints(estate, { name, region }, computeProfile.roles),
     ...(isTaken(estate, name) ? [takenMessage(name)] : []),
     ...keysTried.filter(({ key }) => key).map((account) => `The storage account key for ${account.name} is not valid.`),
   ];
@@ -148,6 +147,8 @@ export const listBillingSpecs: Handler = ({ estate, location }) => {
     billingResources: [],
   });
 };
+
+export const listUsages: Handler = ({ estate, location }) => ok({ value: usagesIn(estate, requireRegion(location)) });
 
 export const getCluster: Handler = (exchange) => ok(clusterView(requireCluster(exchange), exchange.estate.world));
 
@@ -192,7 +193,7 @@ export const resize: Handler = (exchange) => {
   if (worker.autoscale && !exchange.estate.world.setting('azure.resize_under_autoscale')) {
     throw badRequest('Manual scaling is not allowed while autoscale is enabled.');
   }
-  refuseAny(quotaComplaints(exchange.estate, cluster, coresFor([{ ...worker, targetInstanceCount: added }])));
+  refuseAny(quotaComplaints(exchange.estate, cluster, [{ ...worker, targetInstanceCount: added }]));
   const error = added > 0 ? allocate(exchange.estate, cluster.region) : undefined;
   return start(exchange, cluster, { type: 'resize', workers }, error);
 };

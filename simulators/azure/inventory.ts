@@ -1,4 +1,5 @@
 import type { InventoryItem, InventoryPatch } from '../cloud.ts';
+import { rolesOf } from './checks.ts';
 import type { Role } from './definitions.ts';
 import { type Cluster, type Estate, idOf } from './estate.ts';
 
@@ -11,10 +12,6 @@ const GROUPS: Record<string, string> = {
 };
 
 const groupOf = ({ name }: Role): string => GROUPS[name.toLowerCase()] ?? name;
-
-function rolesOf({ body, applications }: Cluster): Role[] {
-  return [body, ...applications.map((each) => each.body)].flatMap(({ properties }) => properties.computeProfile.roles);
-}
 
 function nodesOf(cluster: Cluster): Record<string, number> {
   const nodes: Record<string, number> = {};

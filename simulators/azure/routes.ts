@@ -51,6 +51,7 @@ const ROUTES: Route[] = [
   ],
   ['GetOperationResult', 'GET', `(?:${CLUSTER}|${LOCATION})/operationresults/${CHILD}`, getOperationResult],
   ['Locations_ListBillingSpecs', 'GET', `${LOCATION}/billingSpecs`, clusters.listBillingSpecs],
+  ['Locations_ListUsages', 'GET', `${LOCATION}/usages`, clusters.listUsages],
   ['Applications_ListByCluster', 'GET', `${CLUSTER}/applications`, children.listApplications],
   ['ScriptActions_ListByCluster', 'GET', `${CLUSTER}/scriptActions`, children.listScriptActions],
   ['Applications_Get', 'GET', `${CLUSTER}/applications/${CHILD}`, children.getApplication],

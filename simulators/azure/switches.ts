@@ -63,6 +63,10 @@ export const SWITCHES: Record<string, Switch> = {
     about: 'Long-running updates `work`, `fail`, or report success and are `ignored`.',
   },
   'azure.core_quota': { default: 0, about: 'Cores allowed in each region; 0 is no limit.' },
+  'azure.family_quota': {
+    default: 0,
+    about: 'Cores allowed of each family of VM sizes in each region; 0 is no limit.',
+  },
   'azure.capacity': {
     default: 'enough',
     about:

@@ -1,14 +1,11 @@
 /** Edge nodes are no part of a create request, so Azure's dry run never sees their size. */
 import type { Problem } from '../../../model/kind.ts';
 import type { AzureClient } from '../client/client.ts';
-import { isDenied, isWithheld } from '../client/denial.ts';
+import { isWithheld } from '../client/denial.ts';
 import type { ClusterSpec } from './schema.ts';
 import { compactLocation, isAlias, sameSize } from './spelling.ts';
 
-/** Azure checks the role before the region, so any will do to try the permission. */
-const ANY_REGION = 'eastus';
-
-async function sizesIn(client: AzureClient, location: string): Promise<string[]> {
+export async function sizesIn(client: AzureClient, location: string): Promise<string[]> {
   const { vmSizes = [], vmSizeProperties = [] } = await client.read('Locations_ListBillingSpecs', (sdk, options) =>
     sdk.locations.listBillingSpecs(compactLocation(location), options),
   );
@@ -26,15 +23,4 @@ export async function edgeSizeProblems(client: AzureClient, { location, roles }:
   if (offered.length === 0 || offered.some((each) => sameSize(each, size))) return [];
   const message = `Azure does not offer ${size} for HDInsight in ${location}`;
   return [{ path: ['roles', 'edge_node', 'vm_size'], message }];
-}
-
-export async function missingPermissions(client: AzureClient): Promise<string[]> {
-  try {
-    await sizesIn(client, ANY_REGION);
-    return [];
-  } catch (error) {
-    if (!isWithheld(error)) throw error;
-    const loss = "without it, an edge node's size that Azure does not offer shows only once the cluster is built";
-    return isDenied(error) ? [`Microsoft.HDInsight/locations/billingSpecs/read: ${loss}`] : [];
-  }
 }

@@ -3,14 +3,15 @@ import { shapeOf } from '../../../model/spec/shape.ts';
 import type { AzureClient } from '../client/client.ts';
 import { AZURE } from '../client/cloud.ts';
 import { CLUSTER_ID, declaredAddress, idOf } from './address.ts';
-import { type ClusterType, where } from './cluster-types.ts';
-import { missingPermissions } from './edge-size.ts';
+import type { ClusterType } from './cluster-types.ts';
 import { footprint } from './footprint.ts';
 import { adoptionRules, rebuildRules } from './live-rules.ts';
 import { type ClusterFacts, observe } from './observe.ts';
 import { overlapRules } from './overlap.ts';
+import { missingPermissions } from './permissions.ts';
 import { planCreate, planDelete, planUpdate } from './plan.ts';
 import { preflight } from './preflight.ts';
+import { shortages } from './quota.ts';
 import { declaredNodes, removals } from './removals.ts';
 import { createRules, rules } from './rules.ts';
 import { type ClusterSpec, clusterSchema } from './schema.ts';
@@ -40,8 +41,9 @@ export function clusterKind(type: ClusterType): Kind<ClusterSpec, AzureClient, C
     createRules: (spec) => [...createRules(spec)],
     valueRules: (spec) => [...valueRules(shapeOf(schema), spec)],
     warnings: (spec) => [...warnings(spec)],
-    ...where(type, 'edge-node', { missingPermissions }),
+    missingPermissions: (client) => missingPermissions(type, client),
     preflight: (client, desired, replacing) => preflight(type, client, desired, replacing),
+    shortages,
     overlapRules: (desired, live) => [...overlapRules(desired, live)],
     // A stored manifest is only warned of its bad values, but no new cluster could have them.
     rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],

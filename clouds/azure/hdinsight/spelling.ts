@@ -9,7 +9,7 @@ export const minorVersion = (version: unknown): string => String(version).split(
 
 export const sameVersion = (one: unknown, other: unknown): boolean => minorVersion(one) === minorVersion(other);
 
-function resolvedSize(size: unknown): string {
+export function resolvedSize(size: unknown): string {
   const name = String(size).toLowerCase();
   return name === 'large' ? 'standard_a4_v2' : name.replace(/^(?=a\d+$)/, 'standard_');
 }
