@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { SimulatedCloud, Switch, World } from '../cloud.ts';
+import type { Fleet } from './market.ts';
 
 /** A refusal in the cloud's own words. */
 export class RpcError extends Error {
@@ -30,6 +31,8 @@ export function action<Parameters>(
 
 export interface OpenApi extends Omit<SimulatedCloud, 'recognise'> {
   actions: Record<string, Action>;
+  /** The ECS instances that this API has bought. */
+  instances?: Fleet;
 }
 
 /** One version of one product. All of them share the gateway's signature and parameter checks. */
@@ -38,5 +41,5 @@ export interface SimulatedApi<State = unknown> {
   version: string;
   switches: Record<string, Switch>;
   emptyState(): State;
-  open(state: State, world: World): OpenApi;
+  open(state: State, world: World, fleet: Fleet): OpenApi;
 }

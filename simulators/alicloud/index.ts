@@ -1,13 +1,15 @@
 import type { CloudSimulator } from '../cloud.ts';
 import type { OpenApi, SimulatedApi } from './api.ts';
+import { ECS } from './ecs.ts';
 import { EMR_V1 } from './emr-v1/index.ts';
 import { EMR_V2 } from './emr-v2/index.ts';
 import { Gateway } from './gateway.ts';
+import type { Fleet } from './market.ts';
 import { CREDENTIAL } from './signature.ts';
 import { FEDERATION } from './sts.ts';
 import { VPC } from './vpc.ts';
 
-const APIS: SimulatedApi[] = [EMR_V2, EMR_V1, VPC];
+const APIS: SimulatedApi[] = [EMR_V2, EMR_V1, VPC, ECS];
 
 const simulator: CloudSimulator<Record<string, unknown>> = {
   cloud: 'alicloud',
@@ -17,10 +19,11 @@ const simulator: CloudSimulator<Record<string, unknown>> = {
   emptyState: () => ({}),
 
   open(state, world) {
+    const fleet: Fleet = () => apis.flatMap((api) => api.instances?.() ?? []);
     const byVersion = new Map(
       APIS.map((api) => {
         state[api.version] ??= api.emptyState();
-        return [api.version, api.open(state[api.version], world)];
+        return [api.version, api.open(state[api.version], world, fleet)];
       }),
     );
     const apis = [...byVersion.values()];

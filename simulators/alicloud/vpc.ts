@@ -8,7 +8,7 @@ const DEFAULT_ZONES = new Map([
   ['cn-shanghai', 'cn-shanghai-l'],
 ]);
 
-function defaultZone(region: string): string {
+export function defaultZone(region: string): string {
   return DEFAULT_ZONES.get(region) ?? (/\d$/.test(region) ? `${region}a` : `${region}-a`);
 }
 

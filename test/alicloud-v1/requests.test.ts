@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isWrite } from '../../clouds/alicloud/client/client.ts';
-import { EMR_V1_API, VPC_API } from '../../clouds/alicloud/client/endpoints.ts';
+import { ECS_API, EMR_V1_API, VPC_API } from '../../clouds/alicloud/client/endpoints.ts';
 import { EMR_V1_CLUSTER as kind } from '../../clouds/alicloud/emr-v1/cluster.ts';
 import { SWITCHES } from '../../simulators/alicloud/emr-v1/switches.ts';
 import { COMMON_PARAMETERS } from '../../simulators/alicloud/signature.ts';
@@ -27,6 +27,8 @@ import {
 const DEFINITIONS = '../shared/clouds/api-definitions/alicloud-emr-2016-04-08.json';
 const MANUAL = readFileSync('docs/clouds/alicloud-emr-v1.md', 'utf8');
 
+const PRODUCTS = new Map([EMR_V1_API, VPC_API, ECS_API].map(({ version, product }) => [version, product]));
+
 /** Makes every call that the kind can make, with every parameter. */
 async function makeEveryCall() {
   const { bed, apply, remove, requests, stored, idsIn } = await staged(FULL);
@@ -48,7 +50,8 @@ async function makeEveryCall() {
     await bed.apply(manifestOf({ ...PREPAID, host_group: [MASTER, { ...CORE, node_count: core }] }));
   }
   await bed.api.discover('alicloud', 'default', { region: 'cn-hangzhou' });
-  return requests.filter(({ Version }) => [EMR_V1_API.version, VPC_API.version].includes(Version));
+  await bed.api.diagnose('alicloud', 'default', { region: 'cn-hangzhou' });
+  return requests.filter(({ Version }) => PRODUCTS.has(Version));
 }
 
 const FORMS = { String: /^/, Integer: /^\d+$/, Boolean: /^(true|false)$/ };
@@ -116,9 +119,7 @@ describe('all the calls that are made', () => {
     const [reads, writes] = statementsIn(MANUAL);
     const allowed = async (write) => {
       const calls = (await tour()).filter(({ Action }) => isWrite(Action) === write);
-      return [
-        ...new Set(calls.map(({ Action, Version }) => `${Version === VPC_API.version ? 'vpc' : 'emr'}:${Action}`)),
-      ];
+      return [...new Set(calls.map(({ Action, Version }) => `${PRODUCTS.get(Version)}:${Action}`))];
     };
     expect(reads.Action).toEqual((await allowed(false)).sort());
     expect(writes.Action).toEqual((await allowed(true)).sort());

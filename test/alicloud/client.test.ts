@@ -1,7 +1,7 @@
 import { createServer, type Server } from 'node:http';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
-import { EMR_V2_API, endpointOf } from '../../clouds/alicloud/client/endpoints.ts';
+import { ECS_API, EMR_V2_API, endpointOf } from '../../clouds/alicloud/client/endpoints.ts';
 import { classify } from '../../clouds/alicloud/client/errors.ts';
 import { ALICLOUD } from '../../clouds/alicloud/client/index.ts';
 import { flatten } from '../../clouds/alicloud/client/parameters.ts';
@@ -38,6 +38,14 @@ test.each([
   ['eu-central-1', 'https://emr.eu-central-1.aliyuncs.com'],
 ])('the region %s is served by %s', (region, endpoint) => {
   expect(endpointOf(EMR_V2_API, region)).toBe(endpoint);
+});
+
+test.each([
+  ['cn-hangzhou', 'https://ecs-cn-hangzhou.aliyuncs.com'],
+  ['cn-beijing', 'https://ecs.cn-beijing.aliyuncs.com'],
+  ['cn-north-2-gov-1', 'https://ecs.aliyuncs.com'],
+])('ECS in %s is at %s', (region, endpoint) => {
+  expect(endpointOf(ECS_API, region)).toBe(endpoint);
 });
 
 test.each([

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { isWrite } from '../../clouds/alicloud/client/client.ts';
+import { EMR_V2_API } from '../../clouds/alicloud/client/endpoints.ts';
 import { EMR_V2_CLUSTER as kind } from '../../clouds/alicloud/emr-v2/cluster.ts';
 import { UNPUBLISHED_ACTIONS } from '../../clouds/alicloud/emr-v2/plan/builder.ts';
+import { ECS } from '../../simulators/alicloud/ecs.ts';
 import { SWITCHES } from '../../simulators/alicloud/emr-v2/switches.ts';
 import { COMMON_PARAMETERS } from '../../simulators/alicloud/signature.ts';
 import { needFiles } from '../prerequisites.ts';
@@ -54,8 +56,11 @@ async function tour() {
   await kind.find(cloud.client, 'owner');
   await kind.list(cloud.client);
   await kind.missingPermissions(cloud.client);
+  await kind.shortages(cloud.client, { spec: SMALL, nodes: { task: 1 }, isNew: false });
   return requests;
 }
+
+const isToEmr = ({ Version }) => Version === EMR_V2_API.version;
 
 function departures({ Action, ...request }, definition) {
   const names = Object.keys(request).filter((name) => !COMMON_PARAMETERS.includes(name));
@@ -77,7 +82,7 @@ function departures({ Action, ...request }, definition) {
 test("requests keep to the vendor's definitions, but for what a plan calls unpublished", async (context) => {
   needFiles(context, DEFINITIONS);
   const definitions = JSON.parse(readFileSync(DEFINITIONS, 'utf8'));
-  const requests = await tour();
+  const requests = (await tour()).filter(isToEmr);
   const defined = requests.filter(({ Action }) => definitions[Action]);
   const others = new Set(requests.map(({ Action }) => Action).filter((action) => !definitions[action]));
   expect(others).toEqual(new Set([...UNPUBLISHED_ACTIONS, ...ONLY_IN_THE_SDK]));
@@ -89,20 +94,24 @@ test("requests keep to the vendor's definitions, but for what a plan calls unpub
 test("the simulator needs each parameter that the vendor's definitions require", async (context) => {
   needFiles(context, DEFINITIONS);
   const definitions = JSON.parse(readFileSync(DEFINITIONS, 'utf8'));
-  const samples = new Map((await tour()).map((request) => [request.Action, request]));
+  const samples = new Map((await tour()).filter(isToEmr).map((request) => [request.Action, request]));
   for (const request of samples.values()) await expectRequired(cloud, request, definitions[request.Action]);
 });
 
 test('the documented policy allows exactly the calls that are made, and its first statement no write', async () => {
   const [reads, writes] = statementsIn(MANUAL);
-  const made = [...new Set((await tour()).map(({ Action }) => Action))].sort();
-  expect(reads.Action).toEqual(made.filter((action) => !isWrite(action)).map((action) => `emr:${action}`));
-  expect(writes.Action).toEqual(made.filter(isWrite).map((action) => `emr:${action}`));
-  expect(new Set(Object.values(kind.steps).map(({ action }) => action))).toEqual(new Set(made.filter(isWrite)));
+  const requests = await tour();
+  const made = (write) => {
+    const calls = requests.filter(({ Action }) => isWrite(Action) === write);
+    return [...new Set(calls.map((call) => `${isToEmr(call) ? 'emr' : 'ecs'}:${call.Action}`))].sort();
+  };
+  expect(reads.Action).toEqual(made(false));
+  expect(writes.Action).toEqual(made(true));
+  expect(new Set(Object.values(kind.steps).map(({ action }) => `emr:${action}`))).toEqual(new Set(made(true)));
 });
 
 test('the manual lists every switch', () => {
-  expect(MANUAL.match(/(?<=^\| `)alicloud\.\w+/gm)).toEqual(Object.keys(SWITCHES));
+  expect(MANUAL.match(/(?<=^\| `)alicloud\.\w+/gm)).toEqual(Object.keys({ ...SWITCHES, ...ECS.switches }));
 });
 
 async function requestOf(action, spec, edits) {

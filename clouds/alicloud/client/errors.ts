@@ -6,6 +6,9 @@ const AUTH =
 const BUSY = /^(ConcurrentModification|OperationDenied\.ClusterStatus|SignatureNonceUsed)/;
 const UNKNOWN = /^(ServiceUnavailable|InternalError|UnknownError)/;
 
+/** RAM does not allow the call. */
+export const DENIED = /^(Forbidden|NotAuthorized|NoPermission)/;
+
 /** EMR's own codes for stock, quota and balance, and those of ECS that it may pass on. */
 export const SHORTAGE =
   /OutOfStock|NoStock|ResourceNotEnough|QuotaExceed|InsufficientBalance|NotEnoughBalance|Arrearage/;

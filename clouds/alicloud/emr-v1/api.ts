@@ -5,6 +5,7 @@ import { EMR_V1_API, VPC_API } from '../client/endpoints.ts';
 import { isRefusal } from '../client/errors.ts';
 import type { Parameters } from '../client/parameters.ts';
 import type { Tag } from '../client/tags.ts';
+import { wrapped } from '../client/wrapped.ts';
 import * as replies from './replies.ts';
 
 const PAGE_SIZE = 50;
@@ -38,7 +39,7 @@ async function listAll<Item>(client: AlicloudClient, listing: Listing<Item>, fil
   const reply = z
     .looseObject({})
     .transform((body): unknown => ({ total: body.TotalCount ?? body.Total, items: body[outer] }))
-    .pipe(z.object({ total: z.coerce.number(), items: replies.wrapped(inner, listing.item) }));
+    .pipe(z.object({ total: z.coerce.number(), items: wrapped(inner, listing.item) }));
   const all: Item[] = [];
   for (let PageNumber = 1; ; PageNumber++) {
     const parameters = { ...filter, PageNumber, PageSize: PAGE_SIZE };

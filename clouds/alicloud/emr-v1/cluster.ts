@@ -3,8 +3,11 @@ import { shapeOf } from '../../../model/spec/shape.ts';
 import { lowerCounts } from '../../kit/shrinks.ts';
 import type { AlicloudClient } from '../client/client.ts';
 import { ALICLOUD } from '../client/index.ts';
+import { missingEcsPermissions } from '../ecs/permissions.ts';
+import { ecsShortages } from '../ecs/shortages.ts';
 import { adoptedGroupRules } from '../emr/group-names.ts';
 import { malformedIds } from '../emr/id-forms.ts';
+import { demandsOf } from './demands.ts';
 import { type Facts, liveOutlines, outlineOf } from './facts.ts';
 import { footprint } from './footprint.ts';
 import { find, list, observe } from './observe/cluster.ts';
@@ -34,7 +37,9 @@ export const EMR_V1_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
   createRules: (spec) => [...createRules(spec)],
   valueRules: (spec) => malformedIds(shapeOf(clusterSchema), spec),
   warnings: (spec) => [...inertSettings(spec)],
+  missingPermissions: missingEcsPermissions,
   preflight,
+  shortages: (client, purchase) => ecsShortages(client, purchase, demandsOf),
   rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],
   adoptionRules: (desired, observed) => [
     ...adoptedGroupRules('host_group', desired.host_group.map(outlineOf), liveOutlines(observed, desired)),

@@ -2,6 +2,9 @@ import type { Permissions } from '../../../model/federation.ts';
 
 export const PERMISSIONS: Permissions = {
   read: [
+    'ecs:DescribeAccountAttributes',
+    'ecs:DescribeAvailableResource',
+    'ecs:DescribeInstanceTypes',
     'emr:DescribeClusterServiceConfig',
     'emr:DescribeClusterV2',
     'emr:ListClusterHostGroup',

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { wrapped } from '../client/wrapped.ts';
 
 /** The replies of the 2016 API, which wraps every list twice, writes "unset" as '' or 0, and may give an id as a number. */
 
@@ -11,15 +12,6 @@ const size = z.coerce
   .optional()
   .transform((value) => value || undefined);
 const id = z.union([z.string().min(1), z.number()]).transform(String);
-
-/** Reads `{ Node: [...] }` as the list inside. */
-export function wrapped<Item>(member: string, item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z
-    .looseObject({})
-    .optional()
-    .transform((wrapper) => wrapper?.[member] ?? [])
-    .pipe(z.array(item));
-}
 
 const node = z.object({ InstanceId: text, Status: text, InnerIp: text });
 

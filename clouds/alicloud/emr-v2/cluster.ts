@@ -2,8 +2,10 @@ import type { Kind } from '../../../model/kind.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import type { AlicloudClient } from '../client/client.ts';
 import { ALICLOUD } from '../client/index.ts';
+import { ecsShortages } from '../ecs/shortages.ts';
 import { adoptedGroupRules } from '../emr/group-names.ts';
 import { malformedIds } from '../emr/id-forms.ts';
+import { demandsOf } from './demands.ts';
 import { type Facts, liveOutlines, outlineOf } from './facts.ts';
 import { footprint } from './footprint.ts';
 import { find, list, observe } from './observe/cluster.ts';
@@ -38,6 +40,7 @@ export const EMR_V2_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
     const message = 'gives the id of a group that goes with the old cluster; name the group instead';
     return replacing ? groupIdUses(desired).map((path) => ({ path, message })) : [];
   },
+  shortages: (client, purchase) => ecsShortages(client, purchase, demandsOf),
   rolling: ROLLING,
   rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],
   adoptionRules: (desired, observed) => [

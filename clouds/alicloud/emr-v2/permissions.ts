@@ -1,12 +1,16 @@
 import type { AlicloudClient } from '../client/client.ts';
-import { isRefusal } from '../client/errors.ts';
+import { DENIED, isRefusal } from '../client/errors.ts';
+import { missingEcsPermissions } from '../ecs/permissions.ts';
 import { ClusterApi } from './api.ts';
 import { list } from './observe/cluster.ts';
 
-const DENIED = /^(Forbidden|NotAuthorized|NoPermission)/;
 const NO_CLUSTER = { externalId: 'c-0000000000000000' };
 
 export async function missingPermissions(client: AlicloudClient): Promise<string[]> {
+  return (await Promise.all([missingEmrPermissions(client), missingEcsPermissions(client)])).flat();
+}
+
+async function missingEmrPermissions(client: AlicloudClient): Promise<string[]> {
   // A real cluster where there is one, since EMR may look for it before it asks RAM.
   const [target = NO_CLUSTER] = await list(client);
   try {

@@ -7,6 +7,7 @@ import { refuseIfShort } from '../shortage.ts';
 import { vSwitchIn } from '../vpc.ts';
 import { servicesOf, setItem } from './configs.ts';
 import { addGroup, checkTerms } from './groups.ts';
+import { orderFor } from './instances.ts';
 import * as model from './models.ts';
 import { placeOrder, start } from './operations.ts';
 import { illegal, type Service } from './service.ts';
@@ -52,7 +53,10 @@ function build(service: Service, request: model.CreateRequest): string {
   checkNetwork(request);
   checkLayout(request);
   checkTerms(request.ChargeType, request.Period);
-  refuseIfShort(world);
+  const instances = HostGroup.map(({ InstanceType, ChargeType = request.ChargeType, NodeCount }) =>
+    orderFor(request.RegionId, InstanceType, ChargeType, NodeCount),
+  );
+  refuseIfShort(service, instances);
   const parent = parentOf(service, request);
   const Id = `C-${world.hex(16).toUpperCase()}`;
   const cluster: Cluster = {

@@ -4,6 +4,7 @@ import { inCluster } from '../emr-v2/models.ts';
 import { passes } from '../emr-v2/service.ts';
 import { flag, integer, json, word } from '../parameters.ts';
 import { refuseIfShort } from '../shortage.ts';
+import { orderFor } from './instances.ts';
 import * as model from './models.ts';
 import { placeOrder, start } from './operations.ts';
 import { illegal, requireGroup, type Service } from './service.ts';
@@ -67,7 +68,10 @@ function resize(service: Service, request: z.infer<typeof resizeRequest>): objec
     checkTerms(ChargeType, order.Period);
     return { group, settings: { order, ChargeType }, purchase: { groupId: HostGroupId, count: NodeCount } };
   });
-  refuseIfShort(service.world);
+  const instances = orders.map(({ settings, purchase }) =>
+    orderFor(request.RegionId, settings.order.InstanceType, settings.ChargeType, purchase.count),
+  );
+  refuseIfShort(service, instances);
   for (const { group, settings } of orders) Object.assign(group, settings);
   const purchases = orders.map(({ purchase }) => purchase);
   const prepaid = orders.some(({ group }) => group.ChargeType === 'PrePaid');

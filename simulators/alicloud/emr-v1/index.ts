@@ -3,6 +3,7 @@ import { RpcError, type SimulatedApi } from '../api.ts';
 import { clusterActions } from './clusters.ts';
 import { configActions } from './configs.ts';
 import { groupActions } from './groups.ts';
+import { instancesOf } from './instances.ts';
 import { launch, markReleased } from './operations.ts';
 import { Service } from './service.ts';
 import type { Cluster, State } from './state.ts';
@@ -50,8 +51,8 @@ export const EMR_V1: SimulatedApi<State> = {
   switches: SWITCHES,
   emptyState: () => ({ clusters: {}, tokens: {} }),
 
-  open(state, world) {
-    const service = new Service(state, world);
+  open(state, world, fleet) {
+    const service = new Service(state, world, fleet);
     return {
       actions: Object.assign({}, ...ACTION_TABLES.map((table) => table(service))),
       inventory: () =>
@@ -59,6 +60,7 @@ export const EMR_V1: SimulatedApi<State> = {
           .clusters()
           .filter(({ Status }) => Status !== 'RELEASED')
           .map(inventoryItem),
+      instances: () => service.clusters().flatMap(instancesOf),
       patch(id, patch) {
         const cluster = state.clusters[id];
         return cluster && patchCluster(cluster, patch, world);

@@ -1,5 +1,6 @@
 import type { SwitchValue, World } from '../../cloud.ts';
 import { RpcError } from '../api.ts';
+import type { Fleet } from '../market.ts';
 import { advance } from './operations.ts';
 import { type Cluster, type Group, groupById, runningOperation, type State } from './state.ts';
 import type { SWITCHES } from './switches.ts';
@@ -18,10 +19,12 @@ export function requireGroup(cluster: Cluster, id: string): Group {
 export class Service {
   readonly state: State;
   readonly world: World;
+  readonly fleet: Fleet;
 
-  constructor(state: State, world: World) {
+  constructor(state: State, world: World, fleet: Fleet) {
     this.state = state;
     this.world = world;
+    this.fleet = fleet;
   }
 
   setting(name: keyof typeof SWITCHES): SwitchValue {

@@ -5,6 +5,7 @@ import { flag, invalid, json, word } from '../parameters.ts';
 import { refuseIfShort } from '../shortage.ts';
 import { changedConfigs, install } from './applications.ts';
 import { addGroup, groupView } from './groups.ts';
+import { orderFor } from './instances.ts';
 import { managedPolicyOf } from './managed-scaling.ts';
 import * as model from './models.ts';
 import { renewalOf, submit } from './operations.ts';
@@ -71,7 +72,10 @@ function build(service: Service, request: RunRequest): { ClusterId: string; Oper
   if (!KeyPairName && !MasterRootPassword && service.setting('alicloud.create_needs_login')) {
     throw invalid('NodeAttributes', 'it has neither KeyPairName nor MasterRootPassword');
   }
-  refuseIfShort(world);
+  const order = NodeGroups.map(({ PaymentType = request.PaymentType, NodeCount = 0, ...group }) =>
+    orderFor(world, request.RegionId, { ...group, PaymentType }, NodeCount),
+  );
+  refuseIfShort(service, order);
   const ClusterId = `c-${world.hex(16)}`;
   const terms = request.PaymentType === 'Subscription' ? request.SubscriptionConfig : undefined;
   const cluster: Cluster = {

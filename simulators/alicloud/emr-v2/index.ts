@@ -4,6 +4,7 @@ import { applicationActions } from './applications.ts';
 import { billingActions } from './billing.ts';
 import { clusterActions } from './clusters.ts';
 import { groupActions } from './groups.ts';
+import { instancesOf } from './instances.ts';
 import { managedScalingActions } from './managed-scaling.ts';
 import { nodeActions } from './nodes.ts';
 import { launch, terminate } from './operations.ts';
@@ -65,11 +66,12 @@ export const EMR_V2: SimulatedApi<State> = {
   switches: SWITCHES,
   emptyState: () => ({ clusters: {}, tokens: {} }),
 
-  open(state, world) {
-    const service = new Service(state, world);
+  open(state, world, fleet) {
+    const service = new Service(state, world, fleet);
     return {
       actions: Object.assign({}, ...ACTION_TABLES.map((table) => table(service))),
       inventory: () => service.clusters().filter(isBilled).map(inventoryItem),
+      instances: () => service.clusters().flatMap(instancesOf),
       patch(id, patch) {
         const cluster = state.clusters[id];
         return cluster && patchCluster(cluster, patch, world);

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type Action, action, RpcError } from '../api.ts';
 import { flag, integer, invalid } from '../parameters.ts';
 import { refuseIfShort } from '../shortage.ts';
+import { orderFor } from './instances.ts';
 import * as model from './models.ts';
 import { renewalOf, SECONDS, submit } from './operations.ts';
 import { denied, idleGroup, passes, type Service } from './service.ts';
@@ -55,7 +56,7 @@ function increaseNodes(service: Service, request: z.infer<typeof increaseRequest
   if (prepaid && !(request.PaymentDuration && request.PaymentDurationUnit)) {
     throw new RpcError('MissingParameter', 'PaymentDuration is mandatory for a subscription node group.');
   }
-  refuseIfShort(service.world);
+  refuseIfShort(service, [orderFor(service.world, request.RegionId, view, request.IncreaseNodeCount)]);
   const purchase = { groupId: view.NodeGroupId, count: request.IncreaseNodeCount, renewal: renewalOf(request) };
   const least = request.MinIncreaseNodeCount ?? purchase.count;
   return submit(cluster, { type: 'INCREASE_NODES', purchase, least }, service.world, !prepaid || request.AutoPayOrder);

@@ -1,4 +1,5 @@
 import type { World } from '../../cloud.ts';
+import { typeToBuy } from '../market.ts';
 import {
   type Cluster,
   type Group,
@@ -67,7 +68,7 @@ export function launch(
     NodeId: `i-${world.hex(20)}`,
     NodeName: `${group.view.NodeGroupName}-${group.launched + index + 1}`,
     NodeState,
-    InstanceType: group.view.InstanceTypes?.[0],
+    InstanceType: typeToBuy(world, group.view.InstanceTypes),
     CreateTime: world.now(),
     ...renewal,
   }));

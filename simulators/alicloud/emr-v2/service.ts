@@ -1,5 +1,6 @@
 import type { SwitchValue, World } from '../../cloud.ts';
 import { RpcError } from '../api.ts';
+import type { Fleet } from '../market.ts';
 import { invalid } from '../parameters.ts';
 import { advance } from './operations.ts';
 import { type Cluster, type Group, groupById, type State } from './state.ts';
@@ -14,10 +15,12 @@ interface Address {
 export class Service {
   readonly state: State;
   readonly world: World;
+  readonly fleet: Fleet;
 
-  constructor(state: State, world: World) {
+  constructor(state: State, world: World, fleet: Fleet) {
     this.state = state;
     this.world = world;
+    this.fleet = fleet;
   }
 
   setting(name: keyof typeof SWITCHES): SwitchValue {
