@@ -31,6 +31,8 @@ const COMMANDS: [names: string[], load: () => Promise<CommandModule>][] = [
   [['retry'], () => import('./commands/retry.ts')],
   [['reconcile'], () => import('./commands/reconcile.ts')],
   [['wake', 'sleep'], () => import('./commands/sleep.ts')],
+  [['roll'], () => import('./commands/roll.ts')],
+  [['promote', 'abort'], () => import('./commands/replacement.ts')],
   [['hold', 'release', 'holds'], () => import('./commands/holds.ts')],
   [['secret'], () => import('./commands/secret.ts')],
   [['trust'], () => import('./commands/trust.ts')],

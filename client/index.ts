@@ -173,6 +173,19 @@ export class DroverClient {
     return this.#transport.send('sleep', { path: { name }, query });
   }
 
+  /** With `etag`, it is refused if the resource has changed since that was read. */
+  promote(name: string, { etag, ...query }: Query<'promote'> & { etag?: string } = {}): Promise<Reply<'promote'>> {
+    return this.#transport.send('promote', { path: { name }, query, headers: conditionOn(etag) });
+  }
+
+  abort(name: string, { etag, ...query }: Query<'abort'> & { etag?: string } = {}): Promise<Reply<'abort'>> {
+    return this.#transport.send('abort', { path: { name }, query, headers: conditionOn(etag) });
+  }
+
+  roll(name: string, query: Query<'roll'> = {}): Promise<Reply<'roll'>> {
+    return this.#transport.send('roll', { path: { name }, query });
+  }
+
   listOperations(name: string, query: Query<'listOperations'> = {}): Promise<Reply<'listOperations'>> {
     return this.#transport.send('listOperations', { path: { name }, query });
   }

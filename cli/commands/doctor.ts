@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import type { AccountView, DiagnosisView, DroverClient } from '../../client/index.ts';
 import { type AccountFilter, choosePlaces, labelOf, type Place } from '../accounts.ts';
 import { EXIT, messageOf } from '../failures.ts';
-import { holdLine } from '../output/resources.ts';
+import { holdLine, replacementLines } from '../output/resources.ts';
 import { bold, dim, green, indented, type Line, red, section, yellow } from '../output/text.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
 
@@ -24,8 +24,8 @@ async function examine(client: DroverClient, { account, region }: Place): Promis
   return { ...account, ...diagnosis };
 }
 
-function reportLines(report: Report): Line[] {
-  const { read_only, keyless, regions, problems, orphans, missing_permissions } = report;
+function reportLines(report: Report, now: number): Line[] {
+  const { read_only, keyless, regions, problems, orphans, missing_permissions, replacements = [] } = report;
   const notes = [
     read_only && 'read-only',
     keyless && 'keyless, tried as the reader',
@@ -37,13 +37,17 @@ function reportLines(report: Report): Line[] {
     " has this control plane's tag but no record. Import it, or delete it in the cloud.",
   ]);
   const permissionLines = missing_permissions.map((text) => [yellow('Missing permission: '), text]);
+  const secondLines = replacements.flatMap((replacement): Line[] => [
+    [yellow('Two objects: '), replacement.resource],
+    ...indented(replacementLines(replacement.resource, replacement, now)),
+  ]);
   return [
     [
       isHealthy(report) ? green('✓ ') : red('✗ '),
       bold(labelOf(report)),
       notes.length > 0 ? dim(` (${notes.join('; ')})`) : '',
     ],
-    ...indented([...problems, ...orphanLines, ...permissionLines], 4),
+    ...indented([...problems, ...orphanLines, ...permissionLines, ...secondLines], 4),
   ];
 }
 
@@ -54,7 +58,7 @@ async function doctor(session: Session, filter: AccountFilter): Promise<void> {
   const holdLines = holds.items.map((hold) => holdLine(hold, session.host.now()));
   session.result({ items, holds: holds.items }, [
     [green('✓ '), bold('control plane'), dim(` (${session.endpoint})`)],
-    ...items.flatMap(reportLines),
+    ...items.flatMap((report) => reportLines(report, session.host.now())),
     ...section('On hold', holdLines),
   ]);
   if (!items.every(isHealthy)) session.exitCode = EXIT.failed;

@@ -22,7 +22,10 @@ async function confirmDestruction(session: Session, name: string, options: Retry
   if (failed?.status !== 'failed') return;
   const calls = [...failed.steps.filter((step) => step.status !== 'succeeded'), ...(failed.calls_not_made ?? [])];
   const destructive = calls.filter((call) => call.destructive);
-  if (destructive.length === 0 && !['delete', 'expire', 'sleep', 'replace'].includes(failed.purpose ?? failed.type))
+  if (
+    destructive.length === 0 &&
+    !['delete', 'expire', 'sleep', 'replace', 'roll', 'promote', 'abort'].includes(failed.purpose ?? failed.type)
+  )
     return;
   const lines = destructive.map((call) => ['  ', ...callSpans(call)]);
   session.narrator.print([

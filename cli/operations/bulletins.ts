@@ -63,6 +63,7 @@ export function bulletinsOf(operation: OperationView, now: number): Bulletin[] {
   const { doing } = wordsFor(operation);
   return [
     { topic: doing, line: [doing, dim(` (operation ${operation.id})`)] },
+    ...(operation.warnings ?? []).map((warning) => ({ topic: warning, line: [yellow('Warning: '), warning] })),
     ...stepBulletins(operation, now),
     ...(operation.status === 'running'
       ? waitingBulletins(operation)

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { moment } from '../../model/display/time.ts';
 import { EXIT } from '../failures.ts';
+import { replacementLines } from '../output/resources.ts';
 import { bold, green, type Line, red, yellow } from '../output/text.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
 import { type Job, type JobOptions, runJobs } from './jobs.ts';
@@ -49,17 +50,27 @@ function advice(session: Session, outcomes: Outcome[], interrupted: boolean, opt
   return lines;
 }
 
-/** A failure is not the end where Drover tries again by itself. */
-async function comingRetries(session: Session, outcomes: Outcome[]): Promise<Line[]> {
+/** The work is not at its end where Drover cleans up or tries again by itself, or waits for a promotion. */
+async function sequels(session: Session, outcomes: Outcome[]): Promise<Line[]> {
   const client = await session.client();
-  const retryOf = async ({ name }: Outcome): Promise<Line[]> => {
+  const sequelOf = async ({ name, status: ending, operation }: Outcome): Promise<Line[]> => {
     // Only advice, which must not hide how the work ended.
     const resource = await client.getResource(name).catch(() => undefined);
-    const at = resource?.status.retry_at;
-    return at ? [`Drover tries ${name} again at ${moment(at, session.host.now())}.`] : [];
+    if (!resource) return [];
+    const { retry_at, replacement, operation: running } = resource.status;
+    const now = session.host.now();
+    if (ending === 'succeeded') return replacement?.stage === 'overlap' ? replacementLines(name, replacement, now) : [];
+    if (retry_at && ending === 'failed') return [`Drover tries ${name} again at ${moment(retry_at, now)}.`];
+    if (!running || running === operation?.id) return [];
+    const next = await client.getOperation(name, running).catch(() => undefined);
+    if (next?.cause !== 'clean-up') return [];
+    return [[`Drover is cleaning up after it. To follow that: `, bold(session.commandLine('watch', name))]];
   };
-  const failed = outcomes.filter(({ status }) => status === 'failed');
-  return (await pMap(failed, retryOf, { concurrency: CONCURRENCY })).flat();
+  const unfinished = outcomes.filter(
+    ({ status, operation }) =>
+      status === 'failed' || status === 'cancelled' || (status === 'succeeded' && operation?.purpose === 'replace'),
+  );
+  return (await pMap(unfinished, sequelOf, { concurrency: CONCURRENCY })).flat();
 }
 
 /** Runs the jobs, says how they ended and sets the exit code. Ctrl-C detaches; it cancels nothing. */
@@ -69,7 +80,7 @@ export function follow(session: Session, jobs: Job[], options: JobOptions): Prom
     const worked = outcomes.some(({ status }) => status !== 'idle');
     const closing = [
       ...(worked && jobs.length > 1 ? [summary(outcomes)] : []),
-      ...(signal.aborted ? [] : await comingRetries(session, outcomes)),
+      ...(signal.aborted ? [] : await sequels(session, outcomes)),
       ...advice(session, outcomes, signal.aborted, options),
     ];
     if (closing.length > 0) session.narrator.print(['', ...closing]);

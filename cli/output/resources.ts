@@ -1,4 +1,4 @@
-import type { DriftView, HoldView, Phase, ResourceView, TransitionView } from '../../client/index.ts';
+import type { DriftView, HoldView, Phase, ReplacementView, ResourceView, TransitionView } from '../../client/index.ts';
 import { tellsOfHold } from '../../model/display/operations.ts';
 import { duration, moment, relative } from '../../model/display/time.ts';
 import { inline } from '../../model/display/values.ts';
@@ -23,7 +23,16 @@ export function phaseSpan({ phase, check_error }: ResourceView['status']): Span 
 }
 
 export function notesOf({ policy, status }: ResourceView, now: number): string {
-  const { check_error, retry_at, holds, drift, stale_secrets = [], violations = [] } = status;
+  const {
+    check_error,
+    retry_at,
+    holds,
+    drift,
+    stale_secrets = [],
+    violations = [],
+    outdated_nodes,
+    replacement,
+  } = status;
   const waiting = status.operation !== null && tellsOfHold(status.message);
   const held = holds.length > 1 ? counted(holds.length, 'hold') : 'a hold';
   const notes = [
@@ -32,6 +41,8 @@ export function notesOf({ policy, status }: ResourceView, now: number): string {
     policy.paused && 'paused',
     policy.protect && 'protected',
     drift.length > 0 && `drift in ${counted(drift.length, 'field')}`,
+    replacement && 'two objects',
+    outdated_nodes > 0 && counted(outdated_nodes, 'outdated node'),
     stale_secrets.length > 0 && `an old secret in ${counted(stale_secrets.length, 'field')}`,
     violations.length > 0 && `breaks ${violations.map(({ guardrail }) => guardrail).join(' and ')}`,
     retry_at && (Date.parse(retry_at) - now >= 1000 ? `retry ${relative(retry_at, now)}` : 'retry due'),
@@ -70,6 +81,30 @@ export function staleSecretLines({ name, status: { stale_secrets = [] } }: Resou
       ? 'The next apply rolls out the new one.'
       : `Only a new object gets the new one: apply with --rebuild ${name}.`,
   ]);
+}
+
+const STAGE_WORDS: Record<ReplacementView['stage'], string> = {
+  building: 'The new object is being built. The old one is still the one in use.',
+  overlap: 'The new object is in use, and the old one runs beside it',
+  promoted: 'The new object is in use, and the old one is to be deleted.',
+  abandoned: 'The old object is in use, and the new one is to be deleted.',
+};
+
+export function replacementLines(name: string, replacement: ReplacementView | undefined, now: number): Line[] {
+  if (!replacement) return [];
+  const { stage, promotes_at } = replacement;
+  const end = promotes_at ? moment(promotes_at, now) : `"drover promote ${name}"`;
+  const objects = (['old', 'new'] as const).map((which): Line => {
+    const { external_id, nodes } = replacement[which];
+    const count = Object.values(nodes).reduce((sum, each) => sum + each, 0);
+    return [`${which}  ${external_id ?? 'no id yet'}`, dim(external_id ? ` (${counted(count, 'node')})` : '')];
+  });
+  return [`${STAGE_WORDS[stage]}${stage === 'overlap' ? ` until ${end}.` : ''}`, ...objects];
+}
+
+export function outdatedLines({ name, status: { outdated_nodes } }: ResourceView): Line[] {
+  if (!outdated_nodes) return [];
+  return [[yellow(counted(outdated_nodes, 'outdated node')), `: "drover roll ${name}" brings the newest settings.`]];
 }
 
 export function violationLines({ violations = [] }: ResourceView['status']): Line[] {

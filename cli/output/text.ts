@@ -36,6 +36,4 @@ export function section(title: string, lines: Line[]): Line[] {
   return lines.length > 0 ? ['', bold(title), ...indented(lines)] : [];
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted } from '../../model/display/counted.ts';

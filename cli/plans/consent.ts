@@ -8,8 +8,11 @@ export interface Consent {
   keepGoing?: boolean;
 }
 
-const remedyFor = (lacking: Planned[]): string =>
-  `To delete and build again, losing the data on its disks, add ${lacking.flatMap(consentArguments).join(' ')}`;
+function remedyFor(lacking: Planned[]): string {
+  const createsFirst = lacking.every(({ plan }) => plan.creates_first);
+  const how = createsFirst ? 'build again and then delete the old object' : 'delete and build again';
+  return `To ${how}, losing the data on its disks, add ${lacking.flatMap(consentArguments).join(' ')}`;
+}
 
 function unconsented({ plans }: Changeset, { replace = [], rebuild = [] }: Consent): Planned[] {
   return plans.filter((each) => needsConsent(each) && ![...replace, ...rebuild].includes(each.name));

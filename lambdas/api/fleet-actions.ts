@@ -1,7 +1,7 @@
 import { type Account, accountSchema } from '../../model/accounts.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
-import { diagnose, discover } from '../engine/requests/discovery.ts';
+import { diagnose, discover, withSecondObjects } from '../engine/requests/discovery.ts';
 import { hold, listHolds, release } from '../engine/requests/holds.ts';
 import { Refusal } from '../engine/requests/refusal.ts';
 import { deleteSecret, listSecrets, putSecret } from '../engine/requests/secrets.ts';
@@ -10,6 +10,7 @@ import type { HoldScope } from '../store/holds.ts';
 import { accessOf } from './access.ts';
 import type { Actions, ApiRequest, Reply } from './action.ts';
 import { parseJson, refuseIfLarger } from './input.ts';
+import { replacementViewOf } from './replacement-view.ts';
 
 type Request = Omit<ApiRequest, 'query'>;
 
@@ -77,10 +78,16 @@ export const FLEET_ACTIONS = {
     if (!cloud || !name) throw new Refusal('not-found', 'No account could have this cloud and name.');
     return { status: 200, body: await describeTrust(services, cloud, name) };
   },
-  diagnose: async (request) => ({
-    status: 200,
-    body: await diagnose(request.services, accessOf(request), accountOf(request), request.query.region),
-  }),
+  async diagnose(request) {
+    const { services, query } = request;
+    const [access, account] = [accessOf(request), accountOf(request)];
+    const diagnosis = await diagnose(services, access, account, query.region);
+    const replacements = (await withSecondObjects(services, access, account)).flatMap((resource) => {
+      const view = replacementViewOf(services, resource);
+      return view ? [{ resource: resource.name, ...view }] : [];
+    });
+    return { status: 200, body: { ...diagnosis, replacements: replacements.length > 0 ? replacements : undefined } };
+  },
   async discover(request) {
     const { services, query } = request;
     return {

@@ -15,7 +15,9 @@ import { preview } from '../engine/requests/preview/preview.ts';
 import type { Submission } from '../engine/requests/proposal.ts';
 import { noSuchResource, Refusal, refuseFields, settingError } from '../engine/requests/refusal.ts';
 import { previewRemoval, remove } from '../engine/requests/removal.ts';
+import { abort, promote } from '../engine/requests/replacement.ts';
 import { retry } from '../engine/requests/retry.ts';
+import { roll } from '../engine/requests/roll.ts';
 import type { Accepted } from '../engine/requests/transaction.ts';
 import type { Services } from '../engine/services.ts';
 import { listOperations, readOperation } from '../store/operations.ts';
@@ -164,6 +166,15 @@ export const RESOURCE_ACTIONS = {
 
   retry: async ({ services, path, caller, query }) =>
     applied(services, await retry(services, path.name, caller, query.replace)),
+
+  promote: async ({ services, path, caller, query }) =>
+    applied(services, await promote(services, path.name, callerOf({ caller, query }))),
+
+  abort: async ({ services, path, caller, query }) =>
+    applied(services, await abort(services, path.name, callerOf({ caller, query }))),
+
+  roll: async ({ services, path, caller, query }) =>
+    applied(services, await roll(services, path.name, callerOf({ caller, query }), query.surge)),
 
   wake: (request) => override(request, true),
   sleep: (request) => override(request, false),

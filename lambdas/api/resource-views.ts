@@ -9,6 +9,7 @@ import { desiredStateOf } from '../engine/decision/desired-state.ts';
 import { staleSecretsOf } from '../engine/decision/stale-secrets.ts';
 import { transitionsOf } from '../engine/decision/transitions.ts';
 import { retryAtOf } from '../engine/lifecycle/failures.ts';
+import { outdatedIn } from '../engine/lifecycle/nodes.ts';
 import { newestSecretVersions } from '../engine/provider/secrets.ts';
 import { noSuchResource } from '../engine/requests/refusal.ts';
 import { iso, type Services } from '../engine/services.ts';
@@ -17,6 +18,7 @@ import { phaseOf, summaries } from '../store/fleet.ts';
 import { latestOf } from '../store/records/failure.ts';
 import { lockOf, ON_HOLD, type Resource } from '../store/records/resource.ts';
 import { type Checked, readChecked, readResource } from '../store/resources.ts';
+import { replacementNote, replacementViewOf } from './replacement-view.ts';
 
 export interface Listing {
   limit: number;
@@ -58,7 +60,12 @@ function checkErrorOf({ resource: { checkError, lastOperationAt }, heartbeat }: 
   return first ? { since: iso(first.since), message: (latest ?? first).message } : null;
 }
 
-function messageOf(checked: Checked, drift: DriftView[], hold: string | undefined): string | null {
+function messageOf(
+  checked: Checked,
+  drift: DriftView[],
+  hold: string | undefined,
+  note: string | undefined,
+): string | null {
   const { name, observed, notices, failures } = checked.resource;
   const lock = lockOf(checked.resource);
   if (lock?.stage.type === 'held' && lock.stage.resource === name) return hold ?? null;
@@ -70,6 +77,7 @@ function messageOf(checked: Checked, drift: DriftView[], hold: string | undefine
     checkError && `The last check failed: ${checkError.message}`,
     latestOf(failures)?.message ?? health ?? (unmended && `${unmended.path}: ${unmended.reason}`),
     ...notices.map((notice) => withHold(notice, hold)),
+    note,
     ...(observed?.notes ?? []),
   ].filter(Boolean);
   return parts.length > 0 ? [...new Set(parts)].join(' ') : null;
@@ -88,6 +96,7 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
   const hold = describeHolds(holds);
   const drift = resource.drift.map((entry) => ({ ...entry, reason: withHold(entry.reason, hold) }));
   const retryAt = lock ? undefined : retryAtOf(resource);
+  const replacement = replacementViewOf(services, resource);
   const violations = await violationsOf(services, kind, resource);
   return {
     ...manifest,
@@ -101,7 +110,7 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
       external_id: resource.incarnation?.externalId ?? null,
       drift,
       outputs: observed?.outputs ?? {},
-      message: messageOf(checked, drift, hold),
+      message: messageOf(checked, drift, hold, replacementNote(resource.name, replacement)),
       checked_at: checkedAt > 0 ? iso(checkedAt) : null,
       check_error: checkErrorOf(checked),
       retry_at: retryAt === undefined ? null : iso(retryAt),
@@ -111,6 +120,8 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
         desired: present ? kind.declaredNodes(withValues(shape, manifest.spec, values)) : {},
         actual: observed?.nodes ?? {},
       },
+      outdated_nodes: outdatedIn(resource).length,
+      replacement,
       operation: lock?.operation.id ?? null,
       transitions: transitionsOf(services, resource),
       holds,

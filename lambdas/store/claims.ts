@@ -1,3 +1,4 @@
+import { slotsOf } from './records/replacement.ts';
 import { readResource } from './resources.ts';
 import { type Key, read, type Store, toItem } from './table.ts';
 
@@ -14,7 +15,8 @@ const claimKey = (id: string): Key => ({ pk: `claim#${id}`, sk: 'claim' });
 async function inspect(store: Store, id: string): Promise<{ rev?: string; holder?: string }> {
   const claim = await read<Claim>(store, claimKey(id));
   const resource = claim && (await readResource(store, claim.value.resource))?.value;
-  return { rev: claim?.rev, holder: resource?.claim?.id === id ? resource.name : undefined };
+  const isNamed = resource && slotsOf(resource).some((slot) => slot.claim?.id === id);
+  return { rev: claim?.rev, holder: isNamed ? resource.name : undefined };
 }
 
 export async function holderOf(store: Store, id: string): Promise<string | undefined> {

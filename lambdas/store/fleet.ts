@@ -14,6 +14,8 @@ export interface Summary extends Address {
   /** It has work that waits for a release. */
   held?: true;
   checkFails?: true;
+  /** A replacement has given it a second object. */
+  hasSecond?: true;
 }
 
 const RUNNING = { create: 'creating', update: 'updating', delete: 'deleting', import: 'importing' } as const;
@@ -44,6 +46,7 @@ export function summaryOf(resource: Resource): Summary {
     cloudName: resource.cloudName,
     deadline: lock?.stage.type === 'held' ? undefined : lock?.deadline,
     held: waitsOnHold(resource) || undefined,
+    hasSecond: resource.replacement && true,
     // No check of a paused resource would ever clear it.
     checkFails: resource.checkError && !manifest.policy.paused ? true : undefined,
   };

@@ -71,13 +71,13 @@ export async function writeResource(
 export async function updateResource(
   store: Store,
   known: Stored<Resource>,
-  change: (resource: Resource) => void,
+  change: (resource: Resource) => void | Promise<void>,
 ): Promise<Stored<Resource> | undefined> {
   let before: Stored<Resource> | undefined = known;
   for (let attempt = 0; before; attempt++) {
     if (attempt === MOST_ATTEMPTS) throw new Error(`Too many writers at once for ${known.value.name}.`);
     const value = structuredClone(before.value);
-    change(value);
+    await change(value);
     const after = await writeResource(store, before, value);
     if (after) return after;
     before = await readResource(store, known.value.name);

@@ -2,7 +2,17 @@ import * as z from 'zod';
 import { authorView, demandView, planView, time } from './views.ts';
 
 /** The routes whose requests may need a second person. */
-export const APPROVABLE = ['putResource', 'importResource', 'deleteResource', 'sleep', 'wake', 'retry'] as const;
+export const APPROVABLE = [
+  'putResource',
+  'importResource',
+  'deleteResource',
+  'sleep',
+  'wake',
+  'retry',
+  'promote',
+  'abort',
+  'roll',
+] as const;
 export const APPROVAL_STATUSES = ['pending', 'approved', 'rejected', 'lapsed'] as const;
 
 export const approvalView = demandView.extend({
@@ -11,7 +21,7 @@ export const approvalView = demandView.extend({
   resource: z.string(),
   kind: z.string(),
   account: z.string(),
-  request: z.enum(['apply', 'import', 'delete', 'forget', 'sleep', 'wake', 'retry']),
+  request: z.enum(['apply', 'import', 'delete', 'forget', 'sleep', 'wake', 'retry', 'promote', 'abort', 'roll']),
   requested_by: z.string(),
   requested_at: time,
   ...authorView.pick({ workspace: true, revision: true, message: true }).shape,

@@ -13,6 +13,8 @@ export const LIMITS = {
   secretBytes: 65_536,
   secretsPerResource: 50,
   scheduleRules: 24,
+  /** Nodes in one batch of a roll. */
+  surge: 100,
   messageLength: 500,
   /** Room for a time such as 20270131180000. */
   revision: 999_999_999_999_999,

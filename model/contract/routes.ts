@@ -186,6 +186,37 @@ export const ROUTES = {
     query: override,
     replies: applied,
   },
+  promote: {
+    method: 'POST',
+    path: `${RESOURCE}/promote`,
+    summary: 'Ends the overlap of a create-first replacement: deletes the old object. Honours `If-Match`.',
+    query: z.strictObject({ message }),
+    replies: applied,
+  },
+  abort: {
+    method: 'POST',
+    path: `${RESOURCE}/abort`,
+    summary:
+      'Deletes the new object of a create-first replacement, and goes back to the old manifest. Honours `If-Match`.',
+    query: z.strictObject({ message }),
+    replies: applied,
+  },
+  roll: {
+    method: 'POST',
+    path: `${RESOURCE}/roll`,
+    summary: 'Replaces the outdated nodes, a batch at a time.',
+    query: z.strictObject({
+      surge: z.coerce
+        .number()
+        .int()
+        .min(1)
+        .max(LIMITS.surge)
+        .optional()
+        .describe('How many nodes a batch has. Without it, `policy.surge` or 1.'),
+      message,
+    }),
+    replies: applied,
+  },
   listOperations: {
     method: 'GET',
     path: `${RESOURCE}/operations`,

@@ -27,6 +27,10 @@ export const PURPOSES = [
   'delete',
   'forget',
   'import',
+  'promote',
+  'abort',
+  'roll',
+  'restore',
 ] as const;
 
 export const AUTHORITIES = [
@@ -39,6 +43,9 @@ export const AUTHORITIES = [
   'schedule',
   'expiry',
   'drift',
+  'roll',
+  'restore',
+  'clear',
 ] as const;
 
 export const authorView = z.object({
@@ -104,6 +111,22 @@ export const staleSecretView = z.object({
   needs: z.enum(['apply', 'rebuild']).describe('What gives the object the new version.'),
 });
 
+const outputs = z.record(z.string(), z.union([z.string(), z.number()]));
+const objectView = z.object({ external_id: z.string().nullable(), nodes: counts, outputs });
+
+export const replacementView = z.object({
+  stage: z
+    .enum(['building', 'overlap', 'promoted', 'abandoned'])
+    .describe(
+      "The new object is the resource's in `overlap` and `promoted`. In the last two, the other is to be deleted.",
+    ),
+  old: objectView,
+  new: objectView,
+  since: time,
+  ready_at: time.nullable().describe("When the new object became the resource's."),
+  promotes_at: time.nullable().describe('When the overlap ends by itself.'),
+});
+
 export const resourceView = z.object({
   kind: z.string(),
   name: z.string(),
@@ -117,6 +140,11 @@ export const resourceView = z.object({
     paused: z.boolean(),
     ignore: z.array(z.string()),
     retry: z.string().optional(),
+    replace: z.enum(['delete_first', 'create_first']).optional(),
+    overlap: z.string().optional(),
+    roll: z.boolean().optional(),
+    surge: z.int().optional(),
+    drain: z.string().optional(),
   }),
   timeouts: z.record(z.string(), z.string()).optional(),
   schedule: z
@@ -139,7 +167,7 @@ export const resourceView = z.object({
     observed_generation: z.int().describe('The last generation that the cloud was brought to.'),
     external_id: z.string().nullable(),
     drift: z.array(driftView),
-    outputs: z.record(z.string(), z.union([z.string(), z.number()])),
+    outputs,
     message: z.string().nullable(),
     checked_at: time.nullable().describe('When it was last checked, or a check was last tried.'),
     check_error: z
@@ -150,6 +178,8 @@ export const resourceView = z.object({
     cloud: z.enum(CLOUD_NAMES),
     created_at: time,
     nodes: z.object({ desired: counts, actual: counts }),
+    outdated_nodes: z.int().describe('How many nodes predate a setting that reaches only new ones.'),
+    replacement: replacementView.optional().describe('While a create-first replacement has two objects.'),
     operation: z.string().nullable().describe('The id of the running operation.'),
     transitions: z.array(transitionView).describe('What the schedule and the expiry bring next.'),
     holds: z.array(holdView),
@@ -184,7 +214,7 @@ export const operationView = z.object({
   id: z.string(),
   resource: z.string(),
   type: z.enum(['create', 'update', 'delete', 'import']),
-  cause: z.enum(['request', 'drift', 'schedule', 'sleep', 'wake', 'expiry', 'late-create']),
+  cause: z.enum(['request', 'drift', 'schedule', 'sleep', 'wake', 'expiry', 'late-create', 'clean-up']),
   purpose: z.enum(PURPOSES).optional().describe('What it comes to. Operations from before this field have none.'),
   status: z.enum(['running', 'succeeded', 'failed', 'cancelled']),
   cancelled_by: z.string().optional().describe('Set as soon as a cancel is accepted.'),
@@ -198,13 +228,14 @@ export const operationView = z.object({
   earlier_steps: z.int().optional().describe('How many steps came before those listed.'),
   calls_not_made: z.array(callView).optional().describe('What was left of its plan when it failed or was cancelled.'),
   message: z.string().optional().describe('What it is waiting for.'),
+  warnings: z.array(z.string()).optional().describe('What it met and went on despite, such as a lack of stock.'),
   error: failureView.nullable(),
   kept: z.array(z.string()).optional().describe('Ids of what was left in the cloud, and is still billed.'),
   execution: z.string().optional().describe('The ARN of its latest Step Functions execution.'),
 });
 
 export const destructionView = z.object({
-  cause: z.enum(['replace', 'sleep', 'expiry', 'shrink', 'delete']).describe('More may be added.'),
+  cause: z.enum(['replace', 'sleep', 'expiry', 'shrink', 'delete', 'roll', 'promote']).describe('More may be added.'),
   at: time.nullable().describe('Null for now. For a rule of the schedule, the next time.'),
   summary: z.string(),
 });
@@ -234,6 +265,10 @@ export const planView = z.object({
   secret_versions: z
     .record(z.string(), z.string())
     .describe('The version of each secret that it was made with, for the `secret_versions` parameter of a PUT.'),
+  creates_first: z
+    .literal(true)
+    .optional()
+    .describe('The replacement builds the new object before it deletes the old.'),
   adopts: z.string().optional().describe('The id of the object that applying would adopt.'),
   renames: z.string().optional().describe('The name of the resource that applying would rename to this one.'),
   rename_unmet: z
@@ -339,6 +374,10 @@ export const diagnosisView = z.object({
   missing_permissions: z
     .array(z.string())
     .describe('Each with what is lost by it. Drover goes on without them, so they leave `ok` true.'),
+  replacements: z
+    .array(replacementView.extend({ resource: z.string() }))
+    .optional()
+    .describe('The resources that have two objects, where there are any.'),
 });
 
 export const appliedView = z.object({ resource: resourceView, operation: operationView.optional() });
@@ -370,6 +409,7 @@ export type DriftView = z.infer<typeof driftView>;
 export type TransitionView = z.infer<typeof transitionView>;
 export type StaleSecretView = z.infer<typeof staleSecretView>;
 export type HoldView = z.infer<typeof holdView>;
+export type ReplacementView = z.infer<typeof replacementView>;
 export type ResourceView = z.infer<typeof resourceView>;
 export type FailureView = z.infer<typeof failureView>;
 export type StepView = z.infer<typeof stepView>;

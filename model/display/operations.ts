@@ -11,6 +11,10 @@ const WORDS: Record<Purpose, { doing: string; done: string }> = {
   expire: { doing: 'Expiring', done: 'Expired and deleted' },
   delete: { doing: 'Deleting', done: 'Deleted' },
   forget: { doing: 'Forgetting', done: 'Forgotten' },
+  promote: { doing: 'Deleting the old object', done: 'Promoted' },
+  abort: { doing: 'Deleting the new object', done: 'Back on the old object alone' },
+  roll: { doing: 'Rolling nodes', done: 'Rolled' },
+  restore: { doing: 'Putting back nodes and settings', done: 'Put back' },
   import: { doing: 'Importing', done: 'Imported' },
 };
 

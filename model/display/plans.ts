@@ -16,10 +16,18 @@ const FATES = {
   none: 'is up to date',
 };
 
+const CREATES_FIRST = 'must be replaced: built again, and the old object then deleted';
+
 /** What applying a plan comes to at once, in a word. */
 export type Verdict = keyof typeof FATES;
 
-const VERBS: Partial<Record<string, string>> = { replace: 'be replaced', expiry: 'expire', delete: 'be deleted' };
+const VERBS: Partial<Record<string, string>> = {
+  replace: 'be replaced',
+  expiry: 'expire',
+  delete: 'be deleted',
+  roll: 'roll its nodes',
+  promote: 'lose its old object',
+};
 
 export function verdictOf({ action, purpose, adopts, renames, changes }: PlanView): Verdict {
   if (action === 'replace') return action;
@@ -46,9 +54,10 @@ export function headline(plan: PlanView, now: number): string {
   const further = furtherDestruction(plan).map(
     ({ cause, at }) => `${VERBS[cause] ?? cause} ${at && Date.parse(at) - now >= 1000 ? relative(at, now) : 'now'}`,
   );
-  if (further.length === 0) return FATES[verdict];
+  const usual = verdict === 'replace' && plan.creates_first ? CREATES_FIRST : FATES[verdict];
+  if (further.length === 0) return usual;
   // Settings that lead to a destruction do not stay "in Drover only".
-  const fate = verdict === 'settings' ? 'gets new settings' : FATES[verdict];
+  const fate = verdict === 'settings' ? 'gets new settings' : usual;
   return `${fate}, and will ${new Intl.ListFormat('en-GB').format(further)}`;
 }
 

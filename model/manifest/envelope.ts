@@ -8,6 +8,13 @@ import { DURATION_RULE, secondsOf } from './duration.ts';
 const name = z.string().regex(RESOURCE_NAME, RESOURCE_NAME_RULE);
 const duration = z.string().refine((text) => secondsOf(text) !== undefined, DURATION_RULE);
 
+const overlap = z
+  .string()
+  .refine(
+    (text) => /^(manual|0[smhd]?)$/.test(text) || secondsOf(text) !== undefined,
+    'must be 0, manual, or a duration such as 90m or 3d',
+  );
+
 const policy = z.strictObject({
   drift: field(
     z.enum(['report', 'correct', 'enforce']).default('correct'),
@@ -27,6 +34,20 @@ const policy = z.strictObject({
     duration.optional(),
     'How long to keep trying a failed apply whose cause can pass: stock, quota, an outage or a credential.',
   ),
+  replace: field(
+    z.enum(['delete_first', 'create_first']).optional(),
+    '`create_first` deletes the old object only once the new one is ready. Without it, `delete_first`.',
+  ),
+  overlap: field(
+    overlap.optional(),
+    'With `create_first`: how long both objects run once the new one is ready, or `manual`. Without it, 0.',
+  ),
+  roll: field(z.boolean().optional(), 'An apply also replaces the outdated nodes.'),
+  surge: field(
+    z.int().min(1).max(LIMITS.surge).optional(),
+    'How many nodes a roll adds and replaces at a time. Without it, 1.',
+  ),
+  drain: field(duration.optional(), "Evicts a TKE node's pods before Drover removes it, and waits this long for that."),
 });
 
 const rule = z.strictObject({

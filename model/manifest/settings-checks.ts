@@ -20,8 +20,20 @@ export function checkSettings(kind: Kind, manifest: Manifest, specIsValid: boole
   const findings = checkIgnore(shapeOf(kind.schema), manifest);
   if (manifest.ttl && manifest.expires_at)
     findings.push({ pointer: ['ttl'], message: 'give ttl or expires_at, not both' });
-  findings.push(...checkSchedule(kind, manifest, specIsValid));
+  findings.push(...checkNodePolicies(kind, manifest), ...checkSchedule(kind, manifest, specIsValid));
   return specIsValid ? [...findings, ...checkDisposal(kind, manifest)] : findings;
+}
+
+/** A setting that could have no effect is refused. */
+function checkNodePolicies({ name, rolling, draining }: Kind, { policy }: Manifest): Finding[] {
+  const noRoll = !rolling && `the nodes of a ${name} cannot be rolled; remove it`;
+  const faults = {
+    overlap: policy.overlap && policy.replace !== 'create_first' && 'needs policy.replace: create_first',
+    roll: policy.roll && noRoll,
+    surge: policy.surge && noRoll,
+    drain: policy.drain && !draining && `a ${name} has no pods to drain; remove it`,
+  };
+  return Object.entries(faults).flatMap(([key, message]) => (message ? [{ pointer: ['policy', key], message }] : []));
 }
 
 function checkDisposal(kind: Kind, manifest: Manifest): Finding[] {

@@ -3,6 +3,7 @@ import { FUNCTION_TIMEOUT_SECONDS } from '../../../model/contract/deployment.ts'
 import { leavesOf } from '../../../model/spec/paths.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import { forbidsBuilding } from '../../store/records/failure.ts';
+import { slotsOf } from '../../store/records/replacement.ts';
 import { type Declaration, type Dependant, isRemoved, lockOf, type Resource } from '../../store/records/resource.ts';
 import { readLiving, readResource } from '../../store/resources.ts';
 import type { Parents } from '../decision/desired-spec.ts';
@@ -39,9 +40,10 @@ export function findUnreadyParent(parents: Parents, now: number): UnreadyParent 
 }
 
 /** A dependant whose manifest names another parent by now is tied to the old one until its object has gone. */
-async function wasBuiltOn({ manifest, incarnation }: Resource, parent: Resource): Promise<boolean> {
+async function wasBuiltOn(child: Resource, parent: Resource): Promise<boolean> {
   const id = parent.incarnation?.externalId;
-  const leaves = leavesOf(shapeOf((await loadKind(manifest.kind)).schema), incarnation?.applied);
+  const childShape = shapeOf((await loadKind(child.manifest.kind)).schema);
+  const leaves = slotsOf(child).flatMap(({ incarnation }) => leavesOf(childShape, incarnation?.applied));
   return leaves.some(({ shape, value }) => shape.type === 'text-or-ref' && value === id);
 }
 

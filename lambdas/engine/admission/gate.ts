@@ -3,6 +3,7 @@ import type { Resource } from '../../store/records/resource.ts';
 import { priorFor } from '../decision/desired-spec.ts';
 import { desiredStateOf } from '../decision/desired-state.ts';
 import { isExpired } from '../decision/expiry.ts';
+import { isClearingDue } from '../decision/overlap.ts';
 import type { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { dependantsOf, findUnreadyParent, readParents } from './dependencies.ts';
@@ -44,6 +45,7 @@ async function readFacts(services: Services, { kind, account }: Provider, reques
     account,
     present: desiredStateOf(resource, services.now()).present,
     expired: isExpired(services, resource),
+    clearingDue: isClearingDue(services, resource),
     addedDelete: stored && laterDeleteAddedBy(services, resource, stored),
     dependants: destroysObject(action) ? await dependantsOf(services, resource, which) : [],
     unreadyParent: parents && findUnreadyParent(parents, services.now()),

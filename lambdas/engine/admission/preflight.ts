@@ -54,7 +54,7 @@ export async function preflight(
   const problems = [...kind.createRules(spec), ...(await secretProblems(services, provider, spec))];
   const lacksParent = usesOf(shape, spec, 'ref').length > 0;
   if (problems.length > 0 || source === 'record' || lacksParent || !kind.preflight) return problems;
-  const replacing = action === 'create' ? undefined : target;
+  const replacing = action === 'create' || (action === 'replace' && work.createsFirst) ? undefined : target;
   const found = await provider.call(async (client) => (await kind.preflight?.(client, spec, replacing)) ?? []);
   return Promise.all(found.map(async ({ path, message }) => ({ path, message: await provider.scrub(message) })));
 }

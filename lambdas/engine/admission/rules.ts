@@ -2,7 +2,7 @@ import type { Account } from '../../../model/accounts.ts';
 import type { Kind } from '../../../model/kind.ts';
 import { whyNotDisposable } from '../../../model/manifest/settings-checks.ts';
 import { formatPath } from '../../../model/spec/paths.ts';
-import { type Authority, canBuild } from '../../store/records/authority.ts';
+import { type Authority, canBuild, deletesResource, putsToSleep } from '../../store/records/authority.ts';
 import type { Write } from '../../store/records/intent.ts';
 import type { Action } from '../../store/records/lock.ts';
 import type { Resource } from '../../store/records/resource.ts';
@@ -37,6 +37,8 @@ export interface Facts {
   /** Whether the object is meant to exist, and whether the resource has expired, at this moment. */
   present: boolean;
   expired: boolean;
+  /** Whether the second object of a replacement is to be deleted by now. */
+  clearingDue: boolean;
   /** How the request's manifest adds a later delete to the stored one. */
   addedDelete?: string;
   dependants: string[];
@@ -50,10 +52,20 @@ type Rule = (request: AdmissionRequest, facts: Facts) => string | undefined;
 export const destroysObject = (action: Action): boolean =>
   action === 'delete' || action === 'sleep' || action === 'replace';
 
+/** Whatever removes the resource's own object takes the second one along. */
+export const disposesOfBoth = (authority: Authority, present: boolean): boolean =>
+  deletesResource(authority) || (putsToSleep(authority) && !present);
+
+/** A new object that never became the resource's holds nobody's data. */
+const clearsUsedObject = ({ action, resource }: AdmissionRequest): boolean =>
+  action === 'clear' && resource.replacement?.readyAt !== undefined;
+
 /** What was asked for by the clock or by a policy must still be asked for when the write is made. */
-const lapsed: Rule = ({ checkpoint, resource, authority, action }, { present, expired }) => {
+const lapsed: Rule = ({ checkpoint, resource, authority, action }, { present, expired, clearingDue }) => {
   if (authority.type === 'expiry') return expired ? undefined : 'The expiry is no longer due.';
   if (checkpoint === 'request') return undefined;
+  if (action === 'clear')
+    return clearingDue || disposesOfBoth(authority, present) ? undefined : 'The delete is no longer due.';
   if (action === 'sleep') return present ? 'The sleep is no longer due.' : undefined;
   if ((action !== 'create' && action !== 'replace') || authority.type === 'apply' || !canBuild(authority))
     return undefined;
@@ -77,12 +89,13 @@ const vanished: Rule = ({ resource: { name, incarnation }, authority, action }) 
 
 const unconsented: Rule = ({ checkpoint, resource: { name, incarnation }, authority, action, work }) => {
   if (action !== 'replace' || consentsTo(authority, incarnation)) return undefined;
-  const { assessment, broken } = work?.action === 'replace' ? work : {};
+  const { assessment, broken, createsFirst } = work?.action === 'replace' ? work : {};
   const paths = assessment?.replacing.map(({ path }) => formatPath(path)) ?? [];
   const edits = paths.length > 0 ? `${listOf(paths)} cannot change in place` : undefined;
   if (checkpoint === 'request') {
     const cause = edits ?? 'The cloud failed to build the object';
-    return `${cause}, so ${name} would be deleted and built again. Consent with --replace ${name} (?replace=true).`;
+    const fate = createsFirst ? 'built again, and its present object deleted' : 'deleted and built again';
+    return `${cause}, so ${name} would be ${fate}. Consent with --replace ${name} (?replace=true).`;
   }
   const cause = broken ?? `${edits ?? 'It needs a replacement'}.`;
   return `${cause} Apply with --replace ${name} to delete the object and build it again.`;
@@ -95,7 +108,7 @@ const liftsProtection = ({ resource, stored }: AdmissionRequest): boolean =>
 const protection: Rule = (request) => {
   const { resource, action } = request;
   const applies = isProtected(resource) || (action === 'replace' && liftsProtection(request));
-  if (!applies || !destroysObject(action)) return undefined;
+  if (!applies || !(destroysObject(action) || clearsUsedObject(request))) return undefined;
   return `${resource.name} is protected. Apply it with policy.protect: false first.`;
 };
 
@@ -110,6 +123,19 @@ const notDisposable: Rule = ({ resource: { name, manifest }, work }, { kind }) =
   const reason = whyNotDisposable(kind, { policy: manifest.policy, spec: work.assessment.liveSpec });
   return reason && `${name} cannot be deleted and built again: ${reason}`;
 };
+
+const kept: Rule = (request) => {
+  const { resource, authority } = request;
+  return clearsUsedObject(request) && !deletesResource(authority) && resource.manifest.policy.on_delete === 'keep'
+    ? `policy.on_delete is keep, so neither object of ${resource.name} is deleted. Apply it with on_delete: delete first.`
+    : undefined;
+};
+
+/** There are never more than two objects. */
+const overlapping: Rule = ({ resource: { name, replacement }, action }) =>
+  action === 'replace' && replacement?.stage === 'overlap' && replacement.clearing !== 'asked'
+    ? `${name} still has the old object of its last replacement. Run "drover promote ${name}" or "drover abort ${name}" first.`
+    : undefined;
 
 const dependedOn: Rule = ({ resource, action, work }, { dependants }) => {
   if (dependants.length === 0 || work?.action === 'nothing') return undefined;
@@ -130,8 +156,11 @@ const unreviewed: Rule = ({ checkpoint, resource, authority, action, work, write
   if (authority.type !== 'apply' || authority.approved === 'any') return undefined;
   if (destroysObject(action) && consentsTo(authority, resource.incarnation)) return undefined;
   if (action === 'sleep' && authority.sleep === 'requested') return undefined;
+  // These finish or undo what was admitted before.
+  if (action === 'clear' || action === 'restore') return undefined;
   const { approved } = authority;
-  if (write?.destructive && !approved.includes(write.fingerprint)) {
+  if (write && (write.destructive || write.standsFor) && !approved.includes(write.standsFor ?? write.fingerprint)) {
+    if (action === 'roll') return 'Stopped before a roll that the reviewed plan did not list. Plan and apply again.';
     return `Stopped before a destructive step that the reviewed plan did not list (${write.summary}). Plan and apply again.`;
   }
   // A running operation judges each step as it comes, since the later ones may yet change.
@@ -156,9 +185,11 @@ const RULES = {
   'protected-until-now': protectedUntilNow,
   expired: expiredUnbuilt,
   vanished,
+  overlapping,
   unconsented,
   protected: protection,
   'not-disposable': notDisposable,
+  kept,
   dependants: dependedOn,
   'parent-down': parentDown,
   'parent-coming': parentComing,

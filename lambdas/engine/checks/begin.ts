@@ -16,7 +16,9 @@ export interface Check {
 }
 
 export function admitDue({ services, provider, situation }: Check, { authority }: DueWork): Promise<Admission> {
-  const { action } = workOf(decide(situation, authority));
+  const { type } = authority;
+  // These two may be for the second object, of which the situation says nothing.
+  const action = type === 'clear' || type === 'restore' ? type : workOf(decide(situation, authority)).action;
   return admit(services, provider, { checkpoint: 'check', resource: situation.resource, authority, action });
 }
 

@@ -5,10 +5,12 @@ import { overlaps } from '../../../model/spec/paths.ts';
 import type { ApplyAuthority, Authority, WakeAuthority } from '../../store/records/authority.ts';
 import { type Failure, forbidsBuilding } from '../../store/records/failure.ts';
 import { isBound } from '../../store/records/incarnation.ts';
+import { type Replacement, slotsOf } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { buildingAgain } from '../admission/consent.ts';
 import { pathsOwed } from '../decision/scope.ts';
 import type { Situation } from '../decision/situation.ts';
+import { needsRestoring } from '../lifecycle/nodes.ts';
 
 /** An authority that is due, and how its operation is named and timed. What it takes is for `decide` to say. */
 export interface DueWork extends Pick<OperationView, 'type' | 'cause'> {
@@ -31,6 +33,17 @@ export const SLEEP: DueWork = {
   authority: { type: 'sleep' },
   timeouts: ['delete'],
 };
+
+export const RESTORE: DueWork = { ...UPDATING, cause: 'clean-up', purpose: 'restore', authority: { type: 'restore' } };
+
+export function rollOf(surge: number | undefined): DueWork {
+  return { ...UPDATING, cause: 'request', purpose: 'roll', authority: { type: 'roll', surge } };
+}
+
+export function clearingOf({ stage }: Replacement): DueWork {
+  const purpose = stage === 'overlap' ? 'promote' : 'abort';
+  return { type: 'update', cause: 'clean-up', purpose, authority: { type: 'clear' }, timeouts: ['delete'] };
+}
 
 export function wakeOf(resource: Resource, rebuilds = false): DueWork {
   const fresh: WakeAuthority = { type: 'wake', rebuilds };
@@ -84,17 +97,19 @@ function isScheduledChangeDue(situation: Situation): boolean {
  * Pure. All that the expiry, the schedule, an override or an earlier failure asks for, most urgent first. Work is due
  * even if the decision is to refuse it, so that the refusal shows in the history.
  */
-export function dueWork(situation: Situation, expired: boolean): DueWork[] {
+export function dueWork(situation: Situation, expired: boolean, clearingDue = false): DueWork[] {
   const { resource, desiredState, readAt } = situation;
   const { apply, drift } = resource.failures;
   const { policy } = resource.manifest;
   const retriesApply = apply?.authority.type === 'apply' && policy.retry && readAt <= (apply.retry?.until ?? 0);
   return [
     expired && EXPIRY,
-    !desiredState.present && resource.incarnation && SLEEP,
+    slotsOf(resource).some(needsRestoring) && RESTORE,
+    !desiredState.present && (resource.incarnation ?? resource.replacement) && SLEEP,
     retriesApply && apply.authority.type === 'apply' && reapplyOf(resource, apply.authority, apply),
     isWakeDue(situation) && wakeOf(resource),
     drift?.retry && desiredState.present && policy.drift === 'enforce' && rebuildOf(resource),
     isScheduledChangeDue(situation) && SCHEDULED,
+    clearingDue && resource.replacement && clearingOf(resource.replacement),
   ].filter((work) => typeof work === 'object');
 }

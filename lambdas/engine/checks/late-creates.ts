@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Target } from '../../../model/kind.ts';
+import { sameIgnoringCase } from '../../../model/spec/fields.ts';
 import { claimIdOf, holderOf } from '../../store/claims.ts';
+import { slotsOf } from '../../store/records/replacement.ts';
 import type { Address, LateCreateWatch, Resource } from '../../store/records/resource.ts';
 import { admit } from '../admission/gate.ts';
 import { WHOLE_OBJECT } from '../lifecycle/drift.ts';
@@ -18,7 +20,9 @@ async function unowned(services: Services, resource: Resource, watch: LateCreate
   const provider = await Provider.at(services, watch);
   const targets: Target[] = [];
   for (const target of await provider.find(watch.owner, watch.scope)) {
-    const isOurs = resource.incarnation?.externalId?.toLowerCase() === target.externalId.toLowerCase();
+    const isOurs = slotsOf(resource).some(({ incarnation }) =>
+      sameIgnoringCase(incarnation?.externalId, target.externalId),
+    );
     const claimId = claimIdOf(provider.kind.cloud.name, target.externalId);
     if (!isOurs && !(await holderOf(services, claimId))) targets.push(target);
   }

@@ -2,7 +2,9 @@ import { isBound } from '../../store/records/incarnation.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { type Admission, messageOf } from '../admission/gate.ts';
 import { isProtected } from '../admission/protection.ts';
+import { whyInTransition } from '../decision/decide.ts';
 import { EXPIRY_WARNING_SECONDS, expiryOf, isExpired } from '../decision/expiry.ts';
+import { isClearingDue } from '../decision/overlap.ts';
 import { readSituation, type Situation } from '../decision/situation.ts';
 import { asAskedBy, askerOfExpiry } from '../lifecycle/askers.ts';
 import { recordDrift } from '../lifecycle/drift.ts';
@@ -10,12 +12,14 @@ import { announce } from '../lifecycle/events.ts';
 import { addRequest } from '../lifecycle/history.ts';
 import { bind, recordObservation } from '../lifecycle/incarnation.ts';
 import { recordInspection } from '../lifecycle/intent.ts';
+import { outdatedIn, recordNodes } from '../lifecycle/nodes.ts';
 import { inspectIntent } from '../provider/polling.ts';
 import type { Provider } from '../provider/provider.ts';
 import { iso, type Services, span } from '../services.ts';
 import { admitDue, begin, type Check, reasonOf } from './begin.ts';
 import { correctDrift } from './correction.ts';
 import { type DueWork, dueWork } from './due.ts';
+import { lookAtSecond } from './second-object.ts';
 
 export function warnOfExpiry(services: Services, resource: Resource): void {
   const expiry = expiryOf(services, resource);
@@ -41,6 +45,7 @@ function settleUnbuilt({ resource, desiredState, object }: Situation): void {
 /** Drops the failures of work that is no longer due. An apply's stays, since only another apply finishes it. */
 function settleFailures({ resource }: Situation, due: DueWork[]): void {
   const { failures } = resource;
+  if (outdatedIn(resource).length === 0) delete failures.roll;
   for (const failure of Object.values(failures)) {
     const { type } = failure.authority;
     if (!failure.retry || due.some(({ authority }) => authority.type === type)) continue;
@@ -56,9 +61,11 @@ function isBackingOff({ resource, desiredState, readAt }: Situation, { authority
   return type !== 'schedule' || !desiredState.firings.some(({ rule, at }) => rule.set && at > failure.at);
 }
 
-function noticeOf({ services, situation }: Check, { cause }: DueWork, admission: Admission): string {
+function noticeOf({ services, situation }: Check, { cause, purpose }: DueWork, admission: Admission): string {
   if (cause === 'expiry' && messageOf(admission, 'protected'))
     return `It was to expire at ${iso(expiryOf(services, situation.resource) ?? 0)}, but policy.protect blocks that.`;
+  if (cause === 'clean-up')
+    return `${purpose === 'restore' ? 'Nodes and settings are to be put back' : 'Its second object is to be deleted'}. ${reasonOf(admission)}`;
   const what = cause === 'schedule' ? 'scheduled change' : cause === 'request' ? 'retry' : cause;
   return `The ${cause === 'drift' ? 'rebuild' : what} is due. ${reasonOf(admission)}`;
 }
@@ -77,7 +84,7 @@ function recordDeleteByClock(services: Services, resource: Resource): void {
 async function beginDueWork(check: Check): Promise<void> {
   const { services, situation } = check;
   settleUnbuilt(situation);
-  const due = dueWork(situation, isExpired(services, situation.resource));
+  const due = dueWork(situation, isExpired(services, situation.resource), isClearingDue(services, situation.resource));
   settleFailures(situation, due);
   for (const work of due.filter((each) => !isBackingOff(situation, each))) {
     const admission = await admitDue(check, work);
@@ -100,16 +107,19 @@ export async function reconcile(services: Services, provider: Provider, resource
       await inspectIntent(services, provider, resource, resource.intent),
     );
   }
+  await lookAtSecond(services, resource);
   const situation = await readSituation(services, provider, resource, { type: 'schedule' });
   const { target, object } = situation;
   bind(services, resource, target ?? {});
   recordObservation(resource, object.observation);
+  recordNodes(resource, situation.nodes);
 
   const check: Check = { services, provider, situation };
   await beginDueWork(check);
   if (lockOf(resource)) return;
 
-  const inTransition = resource.intent || (object.observation && object.observation.health.state !== 'ready');
+  const isUnready = object.observation && object.observation.health.state !== 'ready';
+  const inTransition = resource.intent || isUnready || whyInTransition(situation);
   if (!isBound(resource.incarnation)) recordDrift(services, resource, []);
   else if (inTransition) recordDrift(services, resource);
   else await correctDrift(check);

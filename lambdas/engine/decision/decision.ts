@@ -1,6 +1,6 @@
-import type { DeletePlan, Plan, Problem } from '../../../model/kind.ts';
+import type { DeletePlan, Plan, PlannedStep, Problem } from '../../../model/kind.ts';
 import type { Block } from '../../../model/spec/paths.ts';
-import type { Requested } from '../../store/records/incarnation.ts';
+import type { Requested, RollState } from '../../store/records/incarnation.ts';
 import type { Assessment } from './assessment.ts';
 
 export interface Create {
@@ -13,6 +13,32 @@ export interface Create {
 export interface Update {
   action: 'update';
   assessment: Assessment;
+  /** The roll that follows, in outline, and the size of its batches. */
+  roll?: Plan;
+  surge?: number;
+}
+
+export interface RollMove {
+  step: PlannedStep;
+  /** Stored with the step's intent. */
+  state: RollState;
+  /** The step of the outline that a reviewed plan has to list for this one to be made. */
+  standsFor?: PlannedStep;
+}
+
+export interface Roll {
+  action: 'roll';
+  /** In outline, since the batches depend on what each leaves. */
+  plan: Plan;
+  surge: number;
+  next?: RollMove;
+}
+
+/** Puts back what a roll has changed. Without `next`, nothing is left of that. */
+export interface Restore {
+  action: 'restore';
+  plan: Plan;
+  next?: RollMove;
 }
 
 /** The calls that delete an object, and the spec that they are given. */
@@ -31,6 +57,19 @@ export interface Replace {
   plan: Plan;
   /** A create whose outcome is in doubt. It is finished first, and its object is then replaced. */
   unfinished?: Requested;
+  /** The old object goes only once the new one is ready. */
+  createsFirst?: boolean;
+}
+
+/** Deletes the second object of a replacement. */
+export interface Clear {
+  action: 'clear';
+  teardown?: Teardown;
+}
+
+/** An edit has come that the new object of a replacement cannot take, so another is built in its place. */
+export interface Abandon {
+  action: 'abandon';
 }
 
 export interface Sleep {
@@ -50,7 +89,7 @@ export interface Nothing {
   assessment?: Assessment;
 }
 
-export type Work = Create | Update | Replace | Sleep | Delete | Nothing;
+export type Work = Create | Update | Replace | Sleep | Delete | Roll | Restore | Clear | Abandon | Nothing;
 
 export interface Refuse {
   action: 'refuse';
@@ -88,14 +127,19 @@ export const assessmentOf = (work: Work): Assessment | undefined =>
 export function plansOf(work: Work): Plan[] {
   switch (work.action) {
     case 'create':
+    case 'roll':
+    case 'restore':
       return [work.plan];
     case 'update':
-      return [work.assessment.plan];
+      return work.roll ? [work.assessment.plan, work.roll] : [work.assessment.plan];
     case 'replace':
-      return work.teardown ? [work.teardown.plan, work.plan] : [work.plan];
+      if (!work.teardown) return [work.plan];
+      return work.createsFirst ? [work.plan, work.teardown.plan] : [work.teardown.plan, work.plan];
+    case 'clear':
     case 'sleep':
     case 'delete':
       return work.teardown ? [work.teardown.plan] : [];
+    case 'abandon':
     case 'nothing':
       return [];
   }

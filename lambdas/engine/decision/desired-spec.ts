@@ -12,7 +12,7 @@ import { placeIn } from './imported.ts';
 /** The resources that a manifest refers to, by name. Undefined for one that does not exist. */
 export type Parents = Map<string, Resource | undefined>;
 
-const POLICIES: Authority['type'][] = ['sleep', 'wake', 'schedule', 'drift'];
+const POLICIES: Authority['type'][] = ['sleep', 'wake', 'schedule', 'drift', 'roll', 'restore', 'clear'];
 
 /** No policy finishes an apply, so while one is unfinished they go by what was declared before it. */
 export const priorFor = ({ prior }: Resource, { type }: Pick<Authority, 'type'>): Prior | undefined =>

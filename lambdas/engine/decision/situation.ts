@@ -1,14 +1,16 @@
 import type { Kind, Target } from '../../../model/kind.ts';
+import type { Node } from '../../../model/nodes.ts';
 import type { Block } from '../../../model/spec/paths.ts';
 import type { Shape } from '../../../model/spec/shape.ts';
 import type { Authority } from '../../store/records/authority.ts';
-import type { Incarnation } from '../../store/records/incarnation.ts';
+import { type Incarnation, isBound } from '../../store/records/incarnation.ts';
 import type { Declaration, Resource } from '../../store/records/resource.ts';
 import { readParents } from '../admission/dependencies.ts';
 import type { MaskedObservation, Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { declarationOf, desiredSpecOf, type Parents, priorFor } from './desired-spec.ts';
 import { type DesiredState, desiredStateOf } from './desired-state.ts';
+import { surgeOf } from './roll.ts';
 
 export type CloudObject =
   | { state: 'absent'; observation?: undefined }
@@ -28,6 +30,8 @@ export interface Situation {
   /** The object's id: the recorded one, or one that was found by the ownership tag. */
   target?: Target;
   object: CloudObject;
+  /** Read only while some are outdated, or a roll has begun. */
+  nodes?: Node[];
   readAt: number;
 }
 
@@ -65,8 +69,12 @@ export async function readSituation(
   provider.declare(desiredSpec);
 
   const target = source === 'cloud' ? await provider.locate(resource.incarnation) : undefined;
-  const observation = target && (await provider.observe(target, mayDelete ? 'delete' : undefined));
+  const { outdated, roll } = isBound(resource.incarnation) ? resource.incarnation : {};
+  const mayRoll = roll || surgeOf(authority, resource.manifest.policy) !== undefined;
+  const observation = target && (await provider.observe(target, mayDelete ? 'delete' : mayRoll ? 'roll' : undefined));
+  const hasNodes = target && observation && observation.health.state !== 'ended';
+  const nodes = hasNodes && (outdated || roll) ? await provider.listNodes(target) : undefined;
   const gone = source === 'cloud' ? !observation : !resource.observed;
   const object = objectOf(resource, observation, gone);
-  return { kind, shape, resource, desiredState, declared, desiredSpec, parents, target, object, readAt };
+  return { kind, shape, resource, desiredState, declared, desiredSpec, parents, target, object, nodes, readAt };
 }

@@ -6,6 +6,8 @@ import { own, startsWith } from '../../../model/spec/paths.ts';
 import type { Write } from '../../store/records/intent.ts';
 import { clip } from '../text.ts';
 import { type Assessment, covers, valuePaths, withValuesOf } from './assessment.ts';
+import type { RollMove } from './decision.ts';
+import { groupsOutdatedBy } from './roll.ts';
 import type { Situation } from './situation.ts';
 
 export function stepNamed(kind: Kind, name: string): Step {
@@ -16,7 +18,7 @@ export function stepNamed(kind: Kind, name: string): Step {
 
 export const fingerprintOf = ({ step, input }: PlannedStep): string => digest([step, input]);
 
-function firstStep(kind: Kind, { steps: [first] }: Plan): PlannedStep {
+export function firstStep(kind: Kind, { steps: [first] }: Plan): PlannedStep {
   if (!first) throw new Error(`${kind.name} planned no call.`);
   return first;
 }
@@ -26,8 +28,10 @@ export function callOf(kind: Kind, { step, summary, destructive = false }: Plann
 }
 
 function writeOf(kind: Kind, role: Write['role'], planned: PlannedStep, applied: Block): Write {
-  const { step, input } = planned;
-  return { role, step, input, fingerprint: fingerprintOf(planned), ...callOf(kind, planned), paths: [], applied };
+  const { step, input, removes: removal } = planned;
+  const removes = removal && 'ids' in removal ? removal.ids : undefined;
+  const fingerprint = fingerprintOf(planned);
+  return { role, step, input, fingerprint, ...callOf(kind, planned), paths: [], applied, removes };
 }
 
 export const outstandingAfter = ({ steps }: Plan): Path[] => steps.slice(1).flatMap((step) => step.covers);
@@ -42,7 +46,8 @@ export function createWrite({ kind, shape }: Situation, plan: Plan, desired: Blo
   );
 }
 
-export function updateWrite({ kind, shape }: Situation, { plan, acting, applied, settled }: Assessment): Write {
+export function updateWrite({ kind, shape }: Situation, assessment: Assessment): Write {
+  const { plan, acting, applied, settled } = assessment;
   const first = firstStep(kind, plan);
   const made = acting.filter((change) => covers(first, change));
   // A later step may finish a part of what this one adds, such as the scaling policy of a new group.
@@ -51,7 +56,16 @@ export function updateWrite({ kind, shape }: Situation, { plan, acting, applied,
   );
   const outstanding = [...valuePaths(acting.filter((change) => !made.includes(change))), ...parts];
   const write = writeOf(kind, 'update', first, withValuesOf(shape, settled, outstanding, applied));
-  return { ...write, paths: made.map(({ path }) => path) };
+  return { ...write, paths: made.map(({ path }) => path), outdates: groupsOutdatedBy([first], assessment)[0] };
+}
+
+/** For a step that acts on nodes, and leaves the applied spec as it is. */
+export function nodeWrite({ kind, resource }: Situation, step: PlannedStep): Write {
+  return writeOf(kind, 'update', step, resource.incarnation?.applied ?? {});
+}
+
+export function rollWrite(situation: Situation, { step, state, standsFor }: RollMove): Write {
+  return { ...nodeWrite(situation, step), roll: state, standsFor: standsFor && fingerprintOf(standsFor) };
 }
 
 export function deleteWrite({ kind }: Situation, plan: DeletePlan, applied: Block): Write {

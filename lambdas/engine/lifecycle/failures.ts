@@ -19,9 +19,9 @@ import { withdraw, withdrawDelete, withdrawSleep, withdrawWake } from './withdra
 
 /** After the first failure, the second, and so on. The last stands for all that follow. */
 const RETRY_SECONDS = [0, 300, 600, 1200, 2400, 3600];
-const ALWAYS_RETRIED: Authority['type'][] = ['sleep', 'wake', 'schedule', 'expiry', 'drift'];
+const ALWAYS_RETRIED: Authority['type'][] = ['sleep', 'wake', 'schedule', 'expiry', 'drift', 'restore', 'clear'];
 /** Once these are cancelled, the resource is as it is meant to be. */
-const WHOLLY_WITHDRAWN: Authority['type'][] = ['sleep', 'schedule', 'expiry'];
+const WHOLLY_WITHDRAWN: Authority['type'][] = ['sleep', 'schedule', 'expiry', 'roll', 'restore', 'clear'];
 
 export function failedAt(cloud: Cloud, error: FailureView, failure?: CloudFailure): Result {
   const isShortage = [error.code ?? '', error.message].some((text) => cloud.shortage?.test(text));

@@ -5,6 +5,7 @@ import type { Receipt } from '../../../model/kind.ts';
 import { isBound } from '../../store/records/incarnation.ts';
 import { type Intent, receiptOf } from '../../store/records/intent.ts';
 import type { Lock, PlannedWrite } from '../../store/records/lock.ts';
+import { changeSecond } from '../../store/records/replacement.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { spendApproval, spendRebuild } from '../admission/consent.ts';
 import type { Permit } from '../admission/gate.ts';
@@ -17,6 +18,7 @@ import { bind, recordObservation, retire } from './incarnation.ts';
 import { noteAttempt, noteEnd, noteKept, noteOutcome, noteUnknown } from './journal.ts';
 import { noteUnansweredDelete } from './late-deletes.ts';
 import { interrupt, noteThrottling, restartDeadline } from './lock.ts';
+import { forgetCordons, recordBorrowing, recordNodes } from './nodes.ts';
 import { spareObject } from './withdrawal.ts';
 
 const MOST_REMEMBERED = 200;
@@ -36,9 +38,10 @@ export function openIntent(resource: Resource, lock: Lock, intent: Intent, { inc
   const isResend = incarnation?.id === resource.incarnation?.id;
   resource.intent = intent;
   resource.incarnation = incarnation ?? resource.incarnation;
+  recordBorrowing(resource, intent);
   if (intent.role === 'create') spendRebuild(lock.authority);
   // The new object is built from the manifest, so there is no earlier spec to go back to, unless it never comes.
-  if (intent.role === 'create' && lock.authority.type === 'apply' && !isResend) {
+  if (intent.role === 'create' && lock.authority.type === 'apply' && !isResend && !lock.onSecond) {
     intent.displaced = resource.prior;
     resource.prior = undefined;
   }
@@ -96,7 +99,9 @@ export function recordOutcome(
   id: string,
   reply: Receipt | CloudError,
 ): void {
-  const { intent } = resource;
+  const { intent, replacement } = resource;
+  if (replacement?.second.intent?.id === id)
+    changeSecond(resource, (faced) => recordOutcome(services, cloud, faced, id, reply));
   if (intent?.id !== id) return;
   const lock = lockOf(resource);
   const failed = reply instanceof CloudError;
@@ -147,6 +152,8 @@ export function recordInspection(services: Services, cloud: Cloud, resource: Res
     incarnation.applied = intent.applied;
   }
   if (lapsed) undoAssumptions(resource, intent);
+  recordNodes(resource, inspection.nodes, intent.outdates);
+  if (progress.state === 'done') forgetCordons(resource, intent.removes);
 
   const lock = lockOf(resource);
   if (!lock) return;

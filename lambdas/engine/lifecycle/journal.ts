@@ -7,9 +7,11 @@ import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { plansOf, type Work } from '../decision/decision.ts';
 import { callOf } from '../decision/writes.ts';
 import { iso } from '../services.ts';
+import { clip } from '../text.ts';
 
 const MOST_STEPS = 60;
 const MOST_REMAINING = 100;
+const MOST_WARNINGS = 10;
 
 function openStep({ operation }: Lock): StepView | undefined {
   const last = operation.steps.at(-1);
@@ -71,6 +73,11 @@ export function noteUnfinished(lock: Lock, now: number, message: string): void {
   if (step.outcome !== 'unknown') step.status = 'failed';
   step.error ??= { message };
   step.ended_at = iso(now);
+}
+
+export function noteWarnings({ operation }: Lock, warnings: string[]): void {
+  const all = [...new Set([...(operation.warnings ?? []), ...warnings.map((warning) => clip(warning, 500))])];
+  if (all.length > 0) operation.warnings = all.slice(-MOST_WARNINGS);
 }
 
 export function noteKept({ operation }: Lock, ids: string[] = []): void {

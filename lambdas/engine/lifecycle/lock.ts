@@ -43,6 +43,7 @@ export function raiseEpoch(services: Services, lock: Lock, machine: OperationTyp
 export function resumeLock(services: Services, lock: Lock): void {
   raiseEpoch(services, lock, lock.machine);
   restartDeadline(services, lock);
+  lock.drain = undefined;
   if (lock.stage.type !== 'held') return;
   lock.stage = { type: 'planning' };
   lock.operation.message = undefined;

@@ -5,6 +5,7 @@ import type { Kind } from '../../../model/kind.ts';
 import { secondsOf } from '../../../model/manifest/duration.ts';
 import type { Authority } from '../../store/records/authority.ts';
 import type { Lock, Result, Timeout } from '../../store/records/lock.ts';
+import { changeSecond, facingWork } from '../../store/records/replacement.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { idAt } from '../../store/timeline.ts';
 import type { Permit } from '../admission/gate.ts';
@@ -15,6 +16,7 @@ import { forgetCancels, recordCancel, recordFailure } from './failures.ts';
 import { wantClaim } from './incarnation.ts';
 import { noteAttempt, noteUnfinished, noteUnknown } from './journal.ts';
 import { executionName, interrupt, restartDeadline, resumeLock } from './lock.ts';
+import { abandonIfBuilding } from './replacement.ts';
 
 export interface OperationOptions extends Pick<OperationView, 'type' | 'cause' | 'requested_by' | 'asked_by'> {
   purpose: Purpose;
@@ -22,7 +24,13 @@ export interface OperationOptions extends Pick<OperationView, 'type' | 'cause' |
   throttled?: boolean;
 }
 
-const NOUNS: Partial<Record<Purpose, string>> = { replace: 'replacement', expire: 'expiry', forget: 'forgetting' };
+const NOUNS: Partial<Record<Purpose, string>> = {
+  replace: 'replacement',
+  expire: 'expiry',
+  forget: 'forgetting',
+  promote: 'promotion',
+  restore: 'restoring',
+};
 
 const END_EVENTS: Record<Result['status'], EventType> = {
   succeeded: 'Operation Succeeded',
@@ -51,7 +59,7 @@ function announceOperation(services: Services, resource: Resource, event: EventT
 
 function archiveOperation(services: Services, resource: Resource, lock: Lock, { status, error }: Result): void {
   const now = services.now();
-  if (resource.intent) noteUnknown(lock);
+  if (facingWork(resource).intent) noteUnknown(lock);
   noteUnfinished(lock, now, 'The operation ended while this step was open. Drover goes on watching for its effect.');
   const operation: OperationView = {
     ...lock.operation,
@@ -64,13 +72,21 @@ function archiveOperation(services: Services, resource: Resource, lock: Lock, { 
   resource.outbox.operations.push(operation);
   announceOperation(services, resource, END_EVENTS[status], operation);
   resource.lastOperationAt = Math.max(now, resource.lastOperationAt);
+  abandonIfBuilding(resource);
+}
+
+/** Once the new object is the resource's, the apply is done, and only the delete of the old one can fail or be cancelled. */
+export function authorityAtStake({ replacement, generation, observedGeneration }: Resource, lock: Lock): Authority {
+  const isHandedOver = replacement?.stage === 'overlap' && replacement.clearing && observedGeneration === generation;
+  const isReplacing = lock.authority.type === 'apply' && lock.operation.purpose === 'replace';
+  return isHandedOver && isReplacing ? { type: 'clear' } : lock.authority;
 }
 
 /** An apply that is taken over stays unfinished, unless its successor has an apply's authority too. */
 function takeOver(services: Services, resource: Resource, lock: Lock, by: Authority, message: string): void {
   const result: Result = { status: 'cancelled', error: { message } };
   archiveOperation(services, resource, lock, result);
-  if (lock.authority.type !== 'apply' || by.type === 'apply') return;
+  if (authorityAtStake(resource, lock).type !== 'apply' || by.type === 'apply') return;
   recordFailure(
     services,
     resource,
@@ -151,6 +167,8 @@ function removeRecord(services: Services, resource: Resource, { cause, purpose, 
   resource.incarnation = undefined;
   resource.intent = undefined;
   resource.observed = undefined;
+  if (resource.replacement) changeSecond(resource, (faced) => wantClaim(faced, undefined));
+  resource.replacement = undefined;
   resource.drift = [];
   resource.failures = {};
   resource.checkError = undefined;
@@ -162,7 +180,7 @@ export const cancelledBy = (caller: string): Result => ({
 });
 
 export function endOperation(services: Services, resource: Resource, lock: Lock, result: Result): void {
-  const { authority } = lock;
+  const authority = authorityAtStake(resource, lock);
   const work = { authority, operation: lock.operation.id };
   archiveOperation(services, resource, lock, result);
   resource.state = { type: 'idle' };

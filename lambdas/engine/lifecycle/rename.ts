@@ -17,6 +17,7 @@ import { type Shape, shapeOf } from '../../../model/spec/shape.ts';
 import { moveClaim } from '../../store/claims.ts';
 import { keepIfReplaced } from '../../store/generations.ts';
 import { moveHolds } from '../../store/holds.ts';
+import { slotsOf } from '../../store/records/replacement.ts';
 import { emptyOutbox, isRemoved, lockOf, type Renaming, type Resource } from '../../store/records/resource.ts';
 import { writeRename } from '../../store/renames.ts';
 import { readResource, updateResource, writeResource } from '../../store/resources.ts';
@@ -108,10 +109,10 @@ function renameParent(shape: Shape, child: Resource, from: string, to: string): 
 /** Step 3. */
 async function relink(services: Services, source: Resource, copy: Resource, until: number): Promise<void> {
   const [from, to] = [source.name, copy.name];
-  const { uid, claim, dependants, parents, prior } = copy;
+  const { uid, dependants, parents, prior } = copy;
   await writeRename(services, { from, to, uid, since: source.namedAt ?? source.createdAt, until });
   await moveHolds(services, from, to);
-  if (claim) await moveClaim(services, claim.id, from, to);
+  for (const { claim } of slotsOf(copy)) if (claim) await moveClaim(services, claim.id, from, to);
   // A parent and its dependants are of one kind.
   const shape = shapeOf((await loadKind(copy.manifest.kind)).schema);
   for (const { name } of dependants)
@@ -134,6 +135,7 @@ function vacate(source: Resource, at: number): void {
   source.intent = undefined;
   source.claim = undefined;
   source.observed = undefined;
+  source.replacement = undefined;
   // The ids of the next resource of this name then sort after all of this one's.
   source.lastOperationAt = at;
   source.lastEntryAt = at;

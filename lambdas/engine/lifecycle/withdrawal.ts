@@ -2,10 +2,12 @@
 import { type Authority, deletesResource, putsToSleep, standsInForWake } from '../../store/records/authority.ts';
 import { isBound } from '../../store/records/incarnation.ts';
 import type { CancelledDelete } from '../../store/records/intent.ts';
+import { slotsOf } from '../../store/records/replacement.ts';
 import { hasObject, type Resource } from '../../store/records/resource.ts';
 import { desiredStateOf } from '../decision/desired-state.ts';
 import { afterWarning } from '../decision/expiry.ts';
 import type { Services } from '../services.ts';
+import { giveUpRestoring } from './nodes.ts';
 
 /** The object stays until a rule next decides the state. One that the delete has reached cannot stay. */
 export function withdrawSleep(services: Services, resource: Resource, since: number = services.now()): void {
@@ -63,6 +65,8 @@ export function withdraw(services: Services, resource: Resource, authority: Auth
   if (standsInForWake(authority)) withdrawWake(services, resource, authority, cancelledAt);
   if (deletesResource(authority)) withdrawDelete(resource);
   if (authority.type === 'expiry') putOffExpiry(services, resource);
+  if (authority.type === 'clear' && resource.replacement) resource.replacement.clearing = 'withdrawn';
+  if (authority.type === 'restore') for (const slot of slotsOf(resource)) giveUpRestoring(slot);
 }
 
 /** What counts from the moment of the cancel, however long its operation then takes to end. */

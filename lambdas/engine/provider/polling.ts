@@ -1,6 +1,7 @@
 import { CloudError } from '../../../model/cloud.ts';
 import { FUNCTION_TIMEOUT_SECONDS } from '../../../model/contract/deployment.ts';
 import type { Kind, PollContext, Progress, Target } from '../../../model/kind.ts';
+import type { Node } from '../../../model/nodes.ts';
 import { diff } from '../../../model/spec/diff.ts';
 import { overlaps } from '../../../model/spec/paths.ts';
 import { type Intent, receiptOf, type Write } from '../../store/records/intent.ts';
@@ -16,6 +17,8 @@ export interface Inspection {
   progress: IntentProgress;
   target?: Target;
   observation?: MaskedObservation;
+  /** Read once a write that outdates nodes is done. */
+  nodes?: Node[];
   /** Set where the write is a delete that got no answer, of an id that a later object may have too. */
   unansweredDelete?: { sentAt: number; settlingSeconds: number };
 }
@@ -113,5 +116,6 @@ export async function inspectIntent(
     kind.idOf && intent.role === 'delete' && !receipt
       ? { sentAt: senderDoneAt(intent), settlingSeconds: settlingSeconds(kind, intent) }
       : undefined;
-  return { progress, target, unansweredDelete, observation: await reading?.catch(() => undefined) };
+  const nodes = intent.outdates && progress.state === 'done' ? await provider.listNodes(target) : undefined;
+  return { progress, target, unansweredDelete, nodes, observation: await reading?.catch(() => undefined) };
 }

@@ -5,6 +5,7 @@ import type { CloudFailure } from '../../../model/cloud.ts';
 import { CloudError } from '../../../model/cloud.ts';
 import type { FailureView } from '../../../model/contract/views.ts';
 import type { Kind, Observation, ReadPurpose, Target } from '../../../model/kind.ts';
+import type { Node } from '../../../model/nodes.ts';
 import type { Block } from '../../../model/spec/paths.ts';
 import { asBlock } from '../../../model/spec/paths.ts';
 import { maskSecrets, usesOf } from '../../../model/spec/references.ts';
@@ -100,6 +101,10 @@ export class Provider {
       health: health.state === 'ready' ? health : { ...health, reason: await this.scrub(health.reason) },
       notes: await Promise.all(notes.slice(0, 10).map((note) => this.scrub(note))),
     };
+  }
+
+  listNodes(target: Target): Promise<Node[]> {
+    return this.call(async (client) => (await this.kind.rolling?.list(client, target)) ?? []);
   }
 
   find(owner: string, scope: string | undefined): Promise<Target[]> {

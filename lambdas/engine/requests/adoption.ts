@@ -5,6 +5,7 @@ import { toFieldError } from '../../../model/manifest/validate.ts';
 import { usesOf } from '../../../model/spec/references.ts';
 import { claimIdOf, holderOf } from '../../store/claims.ts';
 import { readPlane } from '../../store/plane.ts';
+import { slotsOf } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { renamesFrom } from '../../store/renames.ts';
 import { readLiving } from '../../store/resources.ts';
@@ -45,8 +46,9 @@ export async function managerOf(
   const holder = await holderOf(services, claimIdOf(kind.cloud.name, externalId));
   if (holder) return holder;
   for (const name of await namesBehind(services, owner, plane)) {
-    const incarnation = (await readLiving(services, name))?.incarnation;
-    if (incarnation?.owner === owner && (incarnation?.externalId ?? externalId) === externalId) return name;
+    const resource = await readLiving(services, name);
+    for (const { incarnation } of resource ? slotsOf(resource) : [])
+      if (incarnation?.owner === owner && (incarnation?.externalId ?? externalId) === externalId) return name;
   }
   return undefined;
 }

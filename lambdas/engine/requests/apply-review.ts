@@ -3,9 +3,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Purpose } from '../../../model/contract/views.ts';
 import { isSameSpec } from '../../../model/manifest/defaults.ts';
-import { type ApplyAuthority, putsToSleep } from '../../store/records/authority.ts';
+import { type ApplyAuthority, leavesSpecAlone, putsToSleep } from '../../store/records/authority.ts';
 import { forbidsBuilding } from '../../store/records/failure.ts';
-import { lockOf } from '../../store/records/resource.ts';
+import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { discards, hasConsent, mayRebuild } from '../admission/consent.ts';
 import type { Admission } from '../admission/gate.ts';
 import { admit, messageOf } from '../admission/gate.ts';
@@ -42,6 +42,10 @@ function discardedBy({ candidate, rebuild }: Proposal): string | undefined {
 function applying({ now }: Services, proposal: Proposal): ApplyAuthority {
   return { type: 'apply', asOf: now(), rebuilds: true, approved: 'any', sleep: 'new', discards: discardedBy(proposal) };
 }
+
+/** Some work has failed that an apply makes good. */
+export const hasFailedWork = ({ failures }: Resource): boolean =>
+  Object.values(failures).some(({ authority }) => authority.type !== 'restore' && authority.type !== 'clear');
 
 export function purposeOf({ old, candidate, adopts }: Proposal, { action }: Work): Purpose {
   if (action === 'replace' || action === 'sleep') return action;
@@ -147,6 +151,9 @@ export function whySettingsOnly(
     isSameSpec(provider.shape, old.manifest.spec, candidate.manifest.spec) &&
     isDeepStrictEqual(old.secretVersions, candidate.secretVersions);
   if (!sameSpec) return undefined;
+  const running = lockOf(candidate);
+  if (running && leavesSpecAlone(running.authority))
+    return `its ${running.operation.purpose} is running, and goes on under the new settings`;
   const obstacle = isProtected(candidate)
     ? messageOf(admission, 'protected')
     : messageOf(admission, 'not-disposable', 'dependants');

@@ -1,4 +1,5 @@
 import type { Kind } from '../../../model/kind.ts';
+import { leavesSpecAlone } from '../../store/records/authority.ts';
 import { isBound } from '../../store/records/incarnation.ts';
 import type { Action, Timeout } from '../../store/records/lock.ts';
 import type { Resource } from '../../store/records/resource.ts';
@@ -17,10 +18,11 @@ import { recordObservation } from '../lifecycle/incarnation.ts';
 import { notePlan } from '../lifecycle/journal.ts';
 import { beginOperation, endOperation, reviseOperation, timeoutFor } from '../lifecycle/operation.ts';
 import { joinParents } from '../lifecycle/parents.ts';
+import { abandonIfBuilding } from '../lifecycle/replacement.ts';
 import { recordSuccess } from '../lifecycle/success.ts';
 import type { Services } from '../services.ts';
 import type { Terms } from './apply-review.ts';
-import { purposeOf, reviewApply, whySettingsOnly } from './apply-review.ts';
+import { hasFailedWork, purposeOf, reviewApply, whySettingsOnly } from './apply-review.ts';
 import { askOfApply, askOfLeftAlone, confine } from './asks.ts';
 import { recordApply } from './edits.ts';
 import type { Proposal, Submission } from './proposal.ts';
@@ -40,20 +42,19 @@ export interface Application {
 }
 
 function timeoutOf({ situation: { kind, resource, desiredState }, work }: Review): Timeout {
-  const parts: Record<Action, (keyof Kind['timeouts'])[]> = {
+  const parts: Partial<Record<Action, (keyof Kind['timeouts'])[]>> = {
     create: ['create'],
-    update: ['update'],
     replace: ['delete', 'create'],
     sleep: ['delete'],
     delete: ['delete'],
     nothing: [desiredState.present ? 'update' : 'delete'],
   };
-  return timeoutFor(kind, resource, ...parts[work.action]);
+  return timeoutFor(kind, resource, ...(parts[work.action] ?? ['update']));
 }
 
 function needsOperation({ old, candidate }: Proposal, work: Work): boolean {
   if (!old || work.action !== 'nothing' || candidate.intent || lockOf(candidate)) return true;
-  if (Object.keys(candidate.failures).length > 0) return true;
+  if (hasFailedWork(candidate)) return true;
   if (!work.assessment) return candidate.incarnation !== undefined;
   // Drift that could not be looked at just now may still be there to mend.
   return !work.assessment.observed && candidate.drift.length > 0;
@@ -91,7 +92,8 @@ function accept(services: Services, proposal: Proposal, review: Review, permit: 
   const purpose = purposeOf(proposal, work);
   const throttled = review.unread?.failure.class === 'throttled' || lock?.throttled === true;
   keepPrior(services, proposal);
-  if (lock && !lock.cancelledBy) {
+  if (work.action !== 'replace') abandonIfBuilding(candidate);
+  if (lock && !lock.cancelledBy && !leavesSpecAlone(lock.authority)) {
     lock.throttled = throttled;
     // An edit does not make the rest of a create into an update.
     if (purpose !== 'update' || lock.operation.type !== 'create') lock.operation.purpose = purpose;
@@ -112,7 +114,9 @@ function accept(services: Services, proposal: Proposal, review: Review, permit: 
     recordSuccess(services, candidate, permit.authority, situation.readAt, assessment);
   }
   notePlan(candidate, situation.kind, work);
-  candidate.failures = {};
+  // The checks go on with these two, and an apply that needs no operation has not done them.
+  const { restore, clear } = candidate.failures;
+  candidate.failures = { ...(restore && { restore }), ...(clear && { clear }) };
   candidate.corrections = [];
   candidate.notices = [];
 }
@@ -122,6 +126,7 @@ function isUnderWay(resource: Resource, { replace, approved }: Terms): boolean {
   const lock = lockOf(resource);
   if (!lock || lock.cancelledBy || (replace && !hasConsent(resource))) return false;
   const { authority } = lock;
+  if (leavesSpecAlone(authority)) return !resource.failures.apply;
   if (authority.type === 'sleep' || authority.type === 'wake')
     return resource.drift.length === 0 && !resource.failures.apply;
   if (authority.type !== 'apply') return false;

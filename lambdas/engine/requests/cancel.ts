@@ -1,11 +1,13 @@
 import type { OperationView } from '../../../model/contract/views.ts';
 import { readOperation } from '../../store/operations.ts';
+import { facingWork } from '../../store/records/replacement.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import type { Caller } from '../caller.ts';
+import { beginFollowUp } from '../checks/follow-up.ts';
 import { recordCancel } from '../lifecycle/failures.ts';
 import { addRequest } from '../lifecycle/history.ts';
 import { interrupt } from '../lifecycle/lock.ts';
-import { cancelledBy, endOperation } from '../lifecycle/operation.ts';
+import { authorityAtStake, cancelledBy, endOperation } from '../lifecycle/operation.ts';
 import { withdrawAtCancel } from '../lifecycle/withdrawal.ts';
 import type { Services } from '../services.ts';
 import { Refusal } from './refusal.ts';
@@ -48,6 +50,10 @@ export async function cancel(services: Services, name: string, id: string, calle
     }
     ended = undefined;
     if (lock.cancelledBy) return resource;
+    if (lock.authority.type === 'restore') {
+      const remedy = `"drover hold ${name}" stops its writes.`;
+      throw new Refusal('conflict', `It puts back what a roll or a drain has changed, and is not cancelled. ${remedy}`);
+    }
     record(resource, lock.operation);
     lock.cancelledBy = caller.name;
     lock.cancelledAt = services.now();
@@ -55,10 +61,11 @@ export async function cancel(services: Services, name: string, id: string, calle
     interrupt(lock);
     const result = lock.stage.type === 'ending' ? lock.stage.result : undefined;
     if (result?.status === 'succeeded') return resource;
-    withdrawAtCancel(services, resource, lock.authority);
-    if (!resource.intent && !result) {
+    withdrawAtCancel(services, resource, authorityAtStake(resource, lock));
+    if (!facingWork(resource).intent && !result) {
       endOperation(services, resource, lock, cancelledBy(caller.name));
       ended = resource.outbox.operations.at(-1);
+      await beginFollowUp(services, resource, lock.authority);
     }
     return resource;
   };

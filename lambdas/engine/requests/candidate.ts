@@ -10,7 +10,7 @@ import type { Resource } from '../../store/records/resource.ts';
 import { emptyOutbox, living } from '../../store/records/resource.ts';
 import { isProtected } from '../admission/protection.ts';
 import { overrideInForce } from '../decision/desired-state.ts';
-import { declaredExpiryOf } from '../decision/expiry.ts';
+import { afterWarning, declaredExpiryOf } from '../decision/expiry.ts';
 import { putOffExpiry, withdrawSleep } from '../lifecycle/withdrawal.ts';
 import type { Provider } from '../provider/provider.ts';
 import { newestSecretVersions } from '../provider/secrets.ts';
@@ -60,6 +60,7 @@ function carryOver(services: Services, old: Resource, candidate: Resource): void
   const lifts = (wasPaused && !isPaused) || (isProtected(old) && !isProtected(candidate));
   if (lifts || (isPaused && !wasPaused)) withdrawSleep(services, candidate);
   if (lifts && sameExpiry) putOffExpiry(services, candidate);
+  if (lifts && candidate.replacement) candidate.replacement.notBefore = afterWarning(services);
   if (wasPaused && !isPaused) candidate.sparedUntil = now;
 }
 

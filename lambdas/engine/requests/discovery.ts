@@ -8,6 +8,8 @@ import { sameIgnoringCase } from '../../../model/spec/fields.ts';
 import { summaries } from '../../store/fleet.ts';
 import { listOperations } from '../../store/operations.ts';
 import { readPlane } from '../../store/plane.ts';
+import type { Resource } from '../../store/records/resource.ts';
+import { readChecked } from '../../store/resources.ts';
 import type { Access } from '../admission/access.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
@@ -114,6 +116,16 @@ async function missingPermissionsOf(
     return missingPermissions && orProblem(problems, regional ? region : undefined, provider.call(missingPermissions));
   });
   return [...new Set(missing.flatMap((each) => each ?? []))];
+}
+
+/** The resources of the account that have two objects. Neither is an orphan, but both are billed. */
+export async function withSecondObjects(services: Services, access: Access, account: Account): Promise<Resource[]> {
+  const names: string[] = [];
+  for await (const { name, kind, account: its, hasSecond } of summaries(services)) {
+    const isHere = its === account.name && kindsOn(account.cloud).includes(kind);
+    if (hasSecond && isHere && access.has('resources', name)) names.push(name);
+  }
+  return (await readChecked(services, names)).map(({ resource }) => resource);
 }
 
 export async function diagnose(

@@ -12,6 +12,7 @@ import type { Loss } from '../admission/second-person.ts';
 import { plansOf, type Work } from '../decision/decision.ts';
 import { desiredStateOf } from '../decision/desired-state.ts';
 import { declaredExpiryOf } from '../decision/expiry.ts';
+import { overlapSeconds } from '../decision/overlap.ts';
 import { fingerprintOf } from '../decision/writes.ts';
 import type { Services } from '../services.ts';
 import { destroyedNow, removalsByRule } from './preview/destroys.ts';
@@ -41,7 +42,8 @@ export function lossesNow(old: Resource | undefined, { situation, work }: Review
     (work.action === 'replace' && old && hasConsent(old)) ||
     (work.action === 'sleep' && old && !desiredStateOf(old, situation.readAt).present);
   if (isAskedAlready) return [];
-  if (work.action !== 'update') return destroyed.map(({ summary }) => lossOfObject(situation.resource, summary));
+  if (work.action !== 'update' && work.action !== 'roll')
+    return destroyed.map(({ summary }) => lossOfObject(situation.resource, summary));
   const steps = destructiveStepsOf(work);
   // An object in transition has no steps yet, only a forecast.
   if (steps.length === 0) return destroyed.map(({ summary }) => ({ id: summary, summary }));
@@ -106,6 +108,10 @@ export function lossesLater(services: Services, kind: Kind, old: Resource | unde
     expiryInForce(services, candidate) < expiryInForce(services, old) &&
       `It expires ${ttl ? `after ${ttl}` : `at ${expires_at}`}, which deletes it.`,
     old && isProtected(old) && !isProtected(candidate) && 'It lifts policy.protect.',
+    old?.replacement &&
+      candidate.replacement?.stage !== 'abandoned' &&
+      overlapSeconds(policy) < overlapSeconds(old.manifest.policy) &&
+      'It shortens the overlap, at whose end the old object is deleted.',
     unignored && `policy.drift: enforce now holds for ${unignored} too.`,
   ];
   return [

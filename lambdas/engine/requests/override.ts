@@ -82,7 +82,7 @@ async function sleep(services: Services, provider: Provider, resource: Resource,
     work,
   });
   refuseIfImpossible(review, admission);
-  if (!resource.incarnation && !lockOf(resource)) delete resource.failures.wake;
+  if (!resource.incarnation && !resource.replacement && !lockOf(resource)) delete resource.failures.wake;
   else begin({ services, provider }, permitOrRefuse(admission), due, caller.name);
   return review;
 }

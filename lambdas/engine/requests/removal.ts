@@ -22,7 +22,7 @@ import { lossOfObject } from './losses.ts';
 import { destructionsOf } from './preview/destroys.ts';
 import { workspaceWarnings } from './preview/fleet-warnings.ts';
 import { planOfRequest } from './preview/plan-view.ts';
-import { stepViews } from './preview/steps.ts';
+import { stepViews, stepWarnings } from './preview/steps.ts';
 import { Refusal } from './refusal.ts';
 import type { Review } from './review.ts';
 import { permitOrRefuse, review, reviewOrAssume } from './review.ts';
@@ -84,9 +84,10 @@ export async function previewRemoval(services: Services, name: string, caller: C
   const keeps = authority.type === 'forget';
   const reviewed = await review(services, provider, resource, authority, keeps ? 'record' : 'cloud');
   refuseIfUndeletable(reviewed);
-  const plans = plansOf(reviewed.work);
+  const { situation, work } = reviewed;
   const warnings = [
-    ...plans.flatMap(({ warnings = [], wait }) => [...warnings, wait]),
+    ...stepWarnings(situation, work),
+    ...plansOf(work).map(({ wait }) => wait),
     keeps
       ? 'policy.on_delete is keep, so the object is forgotten, and goes on running and billing.'
       : await whyHeld(services, resource),
@@ -95,8 +96,8 @@ export async function previewRemoval(services: Services, name: string, caller: C
     ...workspaceWarnings(resource, caller),
   ];
   return {
-    steps: stepViews(provider.kind, plans),
-    destroys: destructionsOf(services, reviewed.situation, reviewed.work),
+    steps: stepViews(situation, work),
+    destroys: destructionsOf(services, situation, work),
     warnings: warnings.filter((warning) => warning !== undefined),
     etag: etagOf(resource),
     needs_approval: await demandOf(services, askOf(services, provider, resource, authority.type)),

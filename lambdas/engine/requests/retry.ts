@@ -1,7 +1,7 @@
 import type { ApplyAuthority } from '../../store/records/authority.ts';
 import { type Failure, latestOf } from '../../store/records/failure.ts';
 import type { Action } from '../../store/records/lock.ts';
-import { lockOf, type Resource } from '../../store/records/resource.ts';
+import type { Resource } from '../../store/records/resource.ts';
 import { consentsTo } from '../admission/consent.ts';
 import { admit } from '../admission/gate.ts';
 import { requireApproval } from '../admission/second-person.ts';
@@ -9,11 +9,14 @@ import type { Caller } from '../caller.ts';
 import { begin } from '../checks/begin.ts';
 import {
   CREATING,
+  clearingOf,
   correctionOf,
   type DueWork,
   EXPIRY,
+  RESTORE,
   reapplyOf,
   rebuildOf,
+  rollOf,
   SCHEDULED,
   SLEEP,
   wakeOf,
@@ -27,7 +30,7 @@ import { lossesNow } from './losses.ts';
 import { planOfRequest } from './preview/plan-view.ts';
 import { Refusal } from './refusal.ts';
 import { permitOrRefuse, reviewOrAssume } from './review.ts';
-import { type Accepted, existing, transact } from './transaction.ts';
+import { type Accepted, existing, refuseIfRunning, transact } from './transaction.ts';
 
 function authorityLeft(authority: ApplyAuthority, { cancelled }: Failure): ApplyAuthority {
   return cancelled
@@ -60,6 +63,12 @@ function workOf(resource: Resource, failure: Failure | undefined): DueWork {
       return EXPIRY;
     case 'drift':
       return rebuildOf(resource);
+    case 'roll':
+      return rollOf(authority.surge);
+    case 'restore':
+      return RESTORE;
+    case 'clear':
+      return resource.replacement ? clearingOf(resource.replacement) : RESTORE;
     case 'import':
       return {
         type: 'import',
@@ -87,7 +96,7 @@ function forAction(resource: Resource, due: DueWork, action: Action, replace: bo
 export function retry(services: Services, name: string, caller: Caller, replace: boolean): Promise<Accepted> {
   return transact(services, name, caller, async (stored) => {
     const resource = existing(name, stored);
-    if (lockOf(resource)) throw new Refusal('conflict', `An operation is running for ${name}. Wait for it to end.`);
+    refuseIfRunning(resource);
     const provider = await Provider.of(services, resource);
     const failed = workOf(resource, latestOf(resource.failures));
     if (failed.authority.type === 'apply') restoreWake(resource);

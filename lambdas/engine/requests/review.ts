@@ -1,6 +1,6 @@
 import { CloudError } from '../../../model/cloud.ts';
 import type { ProblemCode } from '../../../model/contract/views.ts';
-import type { Problem } from '../../../model/kind.ts';
+import type { Problem, Shortage } from '../../../model/kind.ts';
 import { toFieldError } from '../../../model/manifest/validate.ts';
 import { type Authority, deletesResource, putsToSleep } from '../../store/records/authority.ts';
 import type { Resource } from '../../store/records/resource.ts';
@@ -8,6 +8,7 @@ import type { Admission, Permit } from '../admission/gate.ts';
 import { messageOf } from '../admission/gate.ts';
 import { preflight } from '../admission/preflight.ts';
 import type { Obstacle } from '../admission/rules.ts';
+import { refusesWork, shortagesOf } from '../admission/shortages.ts';
 import { decide } from '../decision/decide.ts';
 import type { Decision, Work } from '../decision/decision.ts';
 import { problemsOf, workOf } from '../decision/decision.ts';
@@ -26,6 +27,8 @@ export interface Review {
   work: Work;
   /** Why the work could not succeed. */
   problems: Problem[];
+  /** Asked for a replacement only, which they may refuse. */
+  shortages?: Shortage[];
   /** Why the cloud could not be read, if the review rests on the record for that. */
   unread?: CloudError;
 }
@@ -52,7 +55,13 @@ export async function review(
   const work = workOf(decision);
   const found = [...(await preflight(services, provider, situation, work, source)), ...problemsOf(decision)];
   const problems = [...new Map(found.map((problem) => [JSON.stringify(problem), problem])).values()];
-  return { situation, decision, work, problems };
+  // A replacement that is under way has bought its nodes, or will soon tell that it cannot.
+  const isBegun = resource.replacement?.stage === 'building' && resource.replacement.generation === resource.generation;
+  if (work.action !== 'replace' || source === 'record' || problems.length > 0 || isBegun)
+    return { situation, decision, work, problems };
+  const shortages = await shortagesOf(provider, situation, work);
+  const soldOut = shortages.filter((shortage) => refusesWork(situation, work, shortage));
+  return { situation, decision, work, problems: soldOut.map(({ path, message }) => ({ path, message })), shortages };
 }
 
 /** A request is accepted even while its cloud is down, since the operation decides again before it writes. */
@@ -76,7 +85,7 @@ export const aboutResource = (message: string | undefined): Problem[] => (messag
 
 /** What neither consent nor waiting would help. */
 export const impossibilities = ({ problems }: Review, admission: Admission): Problem[] => [
-  ...aboutResource(messageOf(admission, 'not-disposable', 'dependants')),
+  ...aboutResource(messageOf(admission, 'overlapping', 'not-disposable', 'dependants')),
   ...problems,
   ...aboutResource(messageOf(admission, 'read-only')),
 ];

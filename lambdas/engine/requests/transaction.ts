@@ -33,6 +33,11 @@ export function existing(name: string, resource: Resource | undefined): Resource
   return resource;
 }
 
+export function refuseIfRunning(resource: Resource): void {
+  if (lockOf(resource))
+    throw new Refusal('conflict', `An operation is running for ${resource.name}. Wait for it to end.`);
+}
+
 const executionOf = (lock: Lock | undefined): string | undefined => lock && executionName(lock);
 
 function matches(header: string, resource: Resource | undefined): boolean {

@@ -2,43 +2,50 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Turn } from '../../../model/contract/deployment.ts';
-import type { Plan } from '../../../model/kind.ts';
-import { deletesResource } from '../../store/records/authority.ts';
+import type { Plan, Problem } from '../../../model/kind.ts';
+import { deletesResource, leavesSpecAlone } from '../../store/records/authority.ts';
 import type { Requested } from '../../store/records/incarnation.ts';
-import type { Action, Lock, PlannedWrite } from '../../store/records/lock.ts';
+import type { Action, Lock, Result } from '../../store/records/lock.ts';
+import type { Resource } from '../../store/records/resource.ts';
 import { findUnreadyParent } from '../admission/dependencies.ts';
 import { admit } from '../admission/gate.ts';
 import { whyHeld } from '../admission/holds.ts';
 import { preflight } from '../admission/preflight.ts';
 import { destroysObject, type Obstacle } from '../admission/rules.ts';
-import type { Create, Decision, Delete, Nothing, Replace, Sleep, Update } from '../decision/decision.ts';
+import { refusesWork, shortagesOf } from '../admission/shortages.ts';
+import type {
+  Clear,
+  Create,
+  Decision,
+  Delete,
+  Nothing,
+  Replace,
+  Restore,
+  Roll,
+  Sleep,
+  Update,
+  Work,
+} from '../decision/decision.ts';
 import { workOf } from '../decision/decision.ts';
-import type { Situation } from '../decision/situation.ts';
-import { createWrite, deleteWrite, outstandingAfter, stepNamed, updateWrite } from '../decision/writes.ts';
+import { createWrite, deleteWrite, firstStep, outstandingAfter, rollWrite, updateWrite } from '../decision/writes.ts';
 import { recordDrift, vanished } from '../lifecycle/drift.ts';
 import { failedAt } from '../lifecycle/failures.ts';
 import { newIncarnation, retire } from '../lifecycle/incarnation.ts';
-import { notePlan } from '../lifecycle/journal.ts';
+import { notePlan, noteWarnings } from '../lifecycle/journal.ts';
 import { whyQuarantined } from '../lifecycle/late-deletes.ts';
 import { restartDeadline } from '../lifecycle/lock.ts';
+import { forgetRoll, giveUpRestoring } from '../lifecycle/nodes.ts';
+import { abandonReplacement, endReplacement } from '../lifecycle/replacement.ts';
 import { recordSuccess } from '../lifecycle/success.ts';
-import { settlingSeconds } from '../provider/polling.ts';
-import type { Provider } from '../provider/provider.ts';
 import { newestSecretVersions } from '../provider/secrets.ts';
 import { span } from '../services.ts';
 import { clip, describeProblems } from '../text.ts';
 import { claim } from './claim.ts';
-import { BUSY_SECONDS, PATIENT_SECONDS, spread } from './pacing.ts';
+import { offerRemoval, uncordonOthers } from './drain.ts';
+import { offer, type Planning, wait } from './offer.ts';
+import { PATIENT_SECONDS, spread } from './pacing.ts';
 import type { Run } from './run.ts';
-
-interface Planning {
-  run: Run;
-  provider: Provider;
-  situation: Situation;
-}
-
-/** A write that sets absolute values is tried this often before the operation gives up on it. */
-const MOST_REPEATS = 3;
+import { buildSecond, clearFirst, finishBuilding, hasWorkOnSecond, turn, whyNotCleared } from './second-object.ts';
 
 export async function act(planning: Planning, decision: Decision): Promise<Turn> {
   const { run, provider, situation } = planning;
@@ -48,11 +55,14 @@ export async function act(planning: Planning, decision: Decision): Promise<Turn>
   const { action } = work;
   run.change((changing, lock) => {
     notePlan(changing, situation.kind, work);
-    notePurpose(lock, action, situation.desiredState.present);
+    if (!lock.onSecond) notePurpose(lock, action, situation.desiredState.present);
   });
   if ('unfinished' in work && work.unfinished) return resendCreate(planning, work.unfinished);
   if (decision.action === 'nothing') return finishUnchanged(planning, decision);
-  if ((action === 'sleep' || action === 'delete') && !work.teardown) return finishWithoutObject(planning);
+  if (decision.action === 'abandon') return record(run, abandonReplacement);
+  if (decision.action === 'restore' && !decision.next) return finishRestoring(run);
+  if ((action === 'sleep' || action === 'delete' || action === 'clear') && !work.teardown)
+    return finishWithoutObject(planning);
   // A delete that was sent is followed to its end, whatever has changed since.
   if (decision.action === 'wait' && action !== 'update' && resource.incarnation?.state === 'deleting')
     return wait(run, decision.reason);
@@ -63,28 +73,63 @@ export async function act(planning: Planning, decision: Decision): Promise<Turn>
   if (action === 'create' && obstacle?.rule !== 'vanished' && obstacle?.rule !== 'lapsed') retireObject(run);
   if (obstacle) return yieldTo(planning, obstacle, action);
 
-  const problems = describeProblems(await preflight(services, provider, situation, work));
-  if (problems) {
-    const message = destroysObject(action) ? `Nothing was deleted, since a rebuild would fail: ${problems}` : problems;
-    return run.conclude(failedAt(provider.kind.cloud, { message: clip(message) }));
-  }
+  const doubt = await whyNotAfterAll(planning, work);
+  if (doubt) return run.conclude(doubt);
 
   switch (decision.action) {
     case 'refuse':
-      return run.fail(describeProblems(decision.problems));
+      return run.conclude(failedAt(provider.kind.cloud, { message: clip(describeProblems(decision.problems)) }));
     case 'wait':
       return wait(run, decision.reason);
     case 'create':
       return create(planning, decision);
     case 'update':
       return update(planning, decision);
+    case 'roll':
+    case 'restore':
+      return roll(planning, decision);
     default:
       return tearDown(planning, decision);
   }
 }
 
-function wait(run: Run, reason: string): Promise<Turn> {
-  return run.proceed(spread(run.services, BUSY_SECONDS), reason);
+/** Asks the cloud what the decision could not know: whether there will be an object to take this one's place. */
+async function whyNotAfterAll(planning: Planning, work: Work): Promise<Result | undefined> {
+  const { run, provider, situation } = planning;
+  const { action } = work;
+  const failure = (message: string): Result => failedAt(provider.kind.cloud, { message: clip(message) });
+  const unbuildable = (problems: Problem[]): Result =>
+    failure(
+      `${destroysObject(action) ? 'Nothing was deleted, since a rebuild would fail: ' : ''}${describeProblems(problems)}`,
+    );
+  if (action === 'clear') {
+    const reason = await whyNotCleared(planning);
+    return reason === undefined ? undefined : failure(reason);
+  }
+  const problems = await preflight(run.services, provider, situation, work);
+  if (problems.length > 0) return unbuildable(problems);
+  if (action !== 'replace' && action !== 'sleep') return undefined;
+
+  const shortages = await shortagesOf(provider, situation, work);
+  const soldOut = shortages.filter((shortage) => refusesWork(situation, work, shortage));
+  if (soldOut.length > 0) return { ...unbuildable(soldOut), transient: true };
+  const warnings = shortages.map((shortage) => describeProblems([shortage]));
+  run.change((_, lock) => noteWarnings(lock, warnings));
+  return undefined;
+}
+
+function record(run: Run, change: (record: Resource) => void): Promise<Turn> {
+  run.changeRecord(change);
+  return run.proceed();
+}
+
+function finishRestoring(run: Run): Promise<Turn> {
+  run.change((resource, lock) => {
+    forgetRoll(resource);
+    // The next group's roll, or this one's after an edit, makes the same calls again.
+    lock.done = [];
+  });
+  return run.proceed();
 }
 
 /** The clock or the cloud may have turned an apply into something else since it was accepted. */
@@ -114,15 +159,24 @@ function retireObject(run: Run): void {
 }
 
 function finishWithoutObject({ run, situation }: Planning): Promise<Turn> {
+  if (run.lock.onSecond) return record(run, (resource) => endReplacement(run.services, resource));
+  run.change(giveUpRestoring);
+  if (hasWorkOnSecond(run)) return turn(run, 'second');
+  // An object that has vanished stays on record as such.
+  if (leavesSpecAlone(run.lock.authority)) return run.conclude({ status: 'succeeded' });
   retireObject(run);
   if (deletesResource(run.lock.authority)) return run.conclude({ status: 'succeeded', removes: true });
   run.change((resource, { authority }) => recordSuccess(run.services, resource, authority, situation.readAt));
   return run.conclude({ status: 'succeeded' });
 }
 
-function finishUnchanged(planning: Planning, { assessment }: Nothing): Promise<Turn> {
+async function finishUnchanged(planning: Planning, { assessment }: Nothing): Promise<Turn> {
   const { run, situation } = planning;
   if (situation.object.state === 'absent') return finishWithoutObject(planning);
+  const uncordoning = await uncordonOthers(planning, []);
+  if (uncordoning) return uncordoning;
+  if (run.lock.onSecond) return assessment ? finishBuilding(planning, assessment) : turn(run, 'own');
+  if (hasWorkOnSecond(run)) return turn(run, 'second');
   run.change((resource, { authority }) =>
     recordSuccess(run.services, resource, authority, situation.readAt, assessment),
   );
@@ -173,30 +227,29 @@ function offerCreate(planning: Planning, incarnation: Requested, plan: Plan): Pr
 }
 
 function update(planning: Planning, { action, assessment }: Update): Promise<Turn> {
-  return offer(planning, { action, write: updateWrite(planning.situation, assessment), desired: assessment.effective });
+  const { situation } = planning;
+  const planned = { action, write: updateWrite(situation, assessment), desired: assessment.effective };
+  return offerRemoval(planning, planned, firstStep(situation.kind, assessment.plan).removes);
 }
 
-function tearDown(planning: Planning, { action, teardown }: Replace | Sleep | Delete): Promise<Turn> {
+function roll(planning: Planning, { action, next }: Roll | Restore): Promise<Turn> {
   const { run, situation } = planning;
+  if (!next) throw new Error(`The ${action} of ${run.record.name} planned no call.`);
+  const planned = { action, write: rollWrite(situation, next), desired: situation.desiredSpec };
+  return offerRemoval(planning, planned, next.step.removes);
+}
+
+function tearDown(planning: Planning, work: Replace | Sleep | Delete | Clear): Promise<Turn> {
+  const { run, situation } = planning;
+  const { action, teardown } = work;
+  // The second object goes first, so that whatever stops the rest leaves the resource its own.
+  if (action !== 'clear' && run.record.replacement) return clearFirst(run, action);
+  if (action === 'replace' && work.createsFirst) return buildSecond(planning, work);
   if (!teardown) return finishWithoutObject(planning);
   const write = deleteWrite(situation, teardown.plan, run.resource.incarnation?.applied ?? {});
-  return offer(planning, { action, write, desired: teardown.spec });
-}
-
-/** Hands the write to the send task, unless the cloud has taken it before. */
-function offer({ run, situation }: Planning, planned: Omit<PlannedWrite, 'readAt' | 'desiredKey'>): Promise<Turn> {
-  const { kind, readAt, desiredState } = situation;
-  const { write } = planned;
-  const earlier = run.lock.done.filter(({ fingerprint }) => fingerprint === write.fingerprint);
-  const last = earlier.at(-1);
-  if (last && readAt <= last.at + span(run.services, settlingSeconds(kind, write))) {
-    return wait(run, `Waiting for the effect of ${write.action} to show.`);
-  }
-  if (earlier.length >= (stepNamed(kind, write.step).repeatable ? MOST_REPEATS : 1)) {
-    return run.fail(
-      `The cloud took ${write.action} (${write.summary}), but the change did not last. It was not sent again.`,
-    );
-  }
-  run.moveTo({ type: 'sending', planned: { ...planned, readAt, desiredKey: desiredState.key } });
-  return run.proceed();
+  return offerRemoval(
+    planning,
+    { action, write, desired: teardown.spec },
+    firstStep(situation.kind, teardown.plan).removes,
+  );
 }

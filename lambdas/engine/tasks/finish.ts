@@ -3,6 +3,7 @@ import { asBlock } from '../../../model/spec/paths.ts';
 import type { Lock, Result } from '../../store/records/lock.ts';
 import { lockOf } from '../../store/records/resource.ts';
 import { readResource, updateResource } from '../../store/resources.ts';
+import { beginFollowUp } from '../checks/follow-up.ts';
 import { raiseEpoch, startExecution } from '../lifecycle/lock.ts';
 import { endOperation } from '../lifecycle/operation.ts';
 import { deliver } from '../lifecycle/outbox.ts';
@@ -33,16 +34,19 @@ export const finish: Task = async (services, turn) => {
   let result: Result | undefined;
   const stored =
     before &&
-    (await updateResource(services, before, (resource) => {
+    (await updateResource(services, before, async (resource) => {
       const lock = lockFor(turn, resource);
       result = lock && resultOf(turn, lock);
-      if (lock && result) endOperation(services, resource, lock, result);
-      else if (lock && handsOver) raiseEpoch(services, lock, lock.machine === 'import' ? 'update' : lock.machine);
+      if (lock && result) {
+        endOperation(services, resource, lock, result);
+        await beginFollowUp(services, resource, lock.authority);
+      } else if (lock && handsOver) raiseEpoch(services, lock, lock.machine === 'import' ? 'update' : lock.machine);
     }));
   const resource = stored?.value;
   // Also on a retry that finds the epoch already raised, since the crash may have come before the start.
   const lock = lockOf(resource);
-  if (handsOver && lock?.operation.id === turn.operation) await startExecution(services, lock);
+  const isSuccessor = lock?.operation.id === turn.operation ? handsOver : lock?.operation.cause === 'clean-up';
+  if (lock && isSuccessor && lock.stage.type !== 'held') await startExecution(services, lock);
   if (stored) await deliver(services, stored);
   if (result) {
     const { status, error } = result;

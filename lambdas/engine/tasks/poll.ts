@@ -36,7 +36,8 @@ async function follow(run: Run, provider: Provider, intent: Intent, inspection: 
   const { progress, target } = inspection;
   // Nobody is going to pay an order for an object that is to go, or for an edit that was taken back.
   const abandoned =
-    progress.state === 'blocked' && (deletesResource(lock.authority) || isTakenBack(provider, run.resource, intent));
+    progress.state === 'blocked' &&
+    (deletesResource(lock.authority) || lock.authority.type === 'clear' || isTakenBack(provider, run.resource, intent));
   const found: Inspection = abandoned ? { ...inspection, progress: { state: 'lapsed' } } : inspection;
   run.change((resource) => recordInspection(services, provider.kind.cloud, resource, found));
   if (target && intent.role === 'create') await claim(run, provider, target.externalId);

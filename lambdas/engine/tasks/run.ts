@@ -1,5 +1,6 @@
 import type { Turn } from '../../../model/contract/deployment.ts';
 import type { Lock, Result, Stage } from '../../store/records/lock.ts';
+import { changeSecond, facingWork } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { lockOf } from '../../store/records/resource.ts';
 import { readResource, updateResource } from '../../store/resources.ts';
@@ -25,9 +26,9 @@ export function lockFor(turn: Turn, resource: Resource | undefined): Lock | unde
 }
 
 /** The stored state alone says what comes next, so any task can be repeated or lost. */
-function dueTask({ intent }: Resource, { stage, authority }: Lock): TaskName {
+function dueTask(resource: Resource, { stage, authority }: Lock): TaskName {
   if (stage.type === 'ending') return 'finish';
-  if (intent && authority.type !== 'forget') return 'poll';
+  if (facingWork(resource).intent && authority.type !== 'forget') return 'poll';
   return stage.type === 'sending' ? 'send' : 'plan';
 }
 
@@ -45,25 +46,37 @@ export function nextTurn(turn: Turn, resource: Resource | undefined, waitSeconds
 export class Run {
   readonly services: Services;
   stored: Stored<Resource>;
-  resource: Resource;
+  record: Resource;
   readonly #turn: Turn;
   #changes: Change[] = [];
 
   constructor(services: Services, turn: Turn, stored: Stored<Resource>) {
     this.services = services;
     this.stored = stored;
-    this.resource = structuredClone(stored.value);
+    this.record = structuredClone(stored.value);
     this.#turn = turn;
   }
 
+  /** The record, with the object that the operation is at work on in the place of its own. */
+  get resource(): Resource {
+    return facingWork(this.record);
+  }
+
   get lock(): Lock {
-    const lock = lockFor(this.#turn, this.resource);
+    const lock = lockFor(this.#turn, this.record);
     if (!lock) throw new Overtaken();
     return lock;
   }
 
   change(change: Change): void {
-    change(this.resource, this.lock);
+    this.changeRecord((record, lock) =>
+      lock.onSecond ? changeSecond(record, (faced) => change(faced, lock)) : change(record, lock),
+    );
+  }
+
+  /** For a change that concerns both objects of a replacement. */
+  changeRecord(change: Change): void {
+    change(this.record, this.lock);
     this.#changes.push(change);
   }
 
@@ -78,7 +91,7 @@ export class Run {
     });
     if (!saved) throw new Overtaken();
     this.stored = saved;
-    this.resource = structuredClone(saved.value);
+    this.record = structuredClone(saved.value);
     this.#changes = [];
   }
 
@@ -94,7 +107,7 @@ export class Run {
       lock.operation.message = message && clip(message);
     });
     await this.save();
-    return nextTurn(this.#turn, this.resource, waitSeconds);
+    return nextTurn(this.#turn, this.record, waitSeconds);
   }
 
   conclude(result: Result): Promise<Turn> {

@@ -41,6 +41,12 @@ export type Authority =
   /** Sets the fields whose rules have fired. */
   | { type: 'schedule' }
   | { type: 'expiry' }
+  /** Replaces the outdated nodes. */
+  | { type: 'roll'; surge?: number }
+  /** Puts back what a roll or a drain that did not finish has changed. */
+  | { type: 'restore' }
+  /** Deletes the second object of a replacement: the old one once it is promoted, or a new one that was given up. */
+  | { type: 'clear' }
   /** Adopts an object, and writes nothing. */
   | { type: 'import' }
   | { type: 'delete' }
@@ -50,6 +56,10 @@ export type Authority =
 export const canBuild = (authority: Authority): authority is Authority & Building => 'rebuilds' in authority;
 
 export const deletesResource = ({ type }: Authority): boolean => type === 'delete' || type === 'expiry';
+
+/** It changes nothing that a manifest declares. */
+export const leavesSpecAlone = ({ type }: Authority): boolean =>
+  type === 'roll' || type === 'restore' || type === 'clear';
 
 export const standsInForWake = (authority: Authority): boolean =>
   authority.type === 'wake' || (authority.type === 'apply' && authority.wake !== undefined);

@@ -32,6 +32,17 @@ export interface Abandoned extends Unbound {
   state: 'abandoned';
 }
 
+/** What a roll has to put back. */
+export interface RollState {
+  operation: string;
+  generation: number;
+  group: string;
+  /** The kind's own account of the bounds and the autoscaler. */
+  settings: unknown;
+  /** The starting size, from the first purchase until the group is back at it. */
+  size?: number;
+}
+
 /** The cloud's id is known. */
 export interface Bound extends Common {
   /** `deleting` once Drover has sent a delete, so finding the object gone is no surprise. */
@@ -43,6 +54,11 @@ export interface Bound extends Common {
   owner?: string;
   /** What differed from the manifest when it was imported. No plan has shown a write to these. */
   inherited?: Path[];
+  /** Ids of the nodes that predate a setting which reaches only new ones. */
+  outdated?: string[];
+  roll?: RollState;
+  /** Ids of the nodes that Drover may have cordoned. One that was cordoned already is not among them. */
+  cordoned?: string[];
 }
 
 /** One cloud object, from the first attempt to create it until its absence is confirmed. */

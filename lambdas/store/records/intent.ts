@@ -1,6 +1,7 @@
 import type { CloudFailure } from '../../../model/cloud.ts';
 import type { Receipt } from '../../../model/kind.ts';
 import type { Block, Path } from '../../../model/spec/paths.ts';
+import type { RollState } from './incarnation.ts';
 import type { Prior } from './resource.ts';
 
 /** One call that changes the cloud. */
@@ -19,6 +20,14 @@ export interface Write {
   applied: Block;
   /** Ids of machines that outlive it. */
   kept?: string[];
+  /** The fingerprint of the step in a plan that it is a part of, or takes the place of. */
+  standsFor?: string;
+  /** The group whose nodes are outdated once it is done. */
+  outdates?: string;
+  roll?: RollState;
+  /** Ids of the nodes that it cordons, and of those that it removes. */
+  cordons?: string[];
+  removes?: string[];
 }
 
 /** A rejected write had no effect, so its intent is closed at once and needs no outcome. */

@@ -5,7 +5,8 @@ import type { Authority } from './authority.ts';
 import type { Requested } from './incarnation.ts';
 import type { Write } from './intent.ts';
 
-export type Action = 'create' | 'update' | 'replace' | 'sleep' | 'delete' | 'nothing';
+export type Action =
+  'create' | 'update' | 'replace' | 'sleep' | 'delete' | 'roll' | 'restore' | 'clear' | 'abandon' | 'nothing';
 
 /** The write that the plan task has chosen, on its way to the send task. */
 export interface PlannedWrite {
@@ -66,6 +67,10 @@ export interface Lock {
   done: { fingerprint: string; at: number }[];
   /** The calls of its latest plan that have not been made. */
   remaining: CallView[];
+  /** It is at work on the second object of a replacement. */
+  onSecond?: true;
+  /** The removal that nodes are being drained for, by its fingerprint, and when that began. */
+  drain?: { fingerprint: string; since: number };
   cancelledBy?: string;
   /** A rule that fires after this is not cancelled. Format 1 did not store it. */
   cancelledAt?: number;

@@ -10,6 +10,7 @@ import type { Failures } from './failure.ts';
 import type { Incarnation } from './incarnation.ts';
 import type { Intent } from './intent.ts';
 import type { Lock } from './lock.ts';
+import type { Replacement, Slot } from './replacement.ts';
 
 export interface Observed {
   /** Null where it is too large to store. */
@@ -162,6 +163,7 @@ export interface Resource {
   intent?: Intent;
   /** The fingerprint of the last write, if it got no answer and left no trace. */
   lapsedWrite?: string;
+  replacement?: Replacement;
   lastOperationAt: number;
   lastEntryAt?: number;
   /** The latest that came with a key. They outlive the resource, so that a repeated delete spares its successor. */
@@ -209,7 +211,7 @@ export function isDeleting(resource: Resource): boolean {
 }
 
 /** It has an object, or may have one, that no delete has reached. */
-export function hasObject({ incarnation, intent, observed }: Resource): boolean {
+export function hasObject({ incarnation, intent, observed }: Slot): boolean {
   if (!incarnation || intent?.role === 'delete') return false;
   return incarnation.state !== 'deleting' || observed?.health.state === 'ready';
 }

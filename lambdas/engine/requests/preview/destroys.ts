@@ -1,12 +1,14 @@
 import type { DestructionView } from '../../../../model/contract/views.ts';
-import type { Kind } from '../../../../model/kind.ts';
+import type { Kind, Plan } from '../../../../model/kind.ts';
 import { cronOf, type Rule, withValues } from '../../../../model/manifest/schedule.ts';
 import type { Block } from '../../../../model/spec/paths.ts';
 import { shapeOf } from '../../../../model/spec/shape.ts';
+import type { Resource } from '../../../store/records/resource.ts';
 import { isProtected } from '../../admission/protection.ts';
 import type { Work } from '../../decision/decision.ts';
 import { overrideInForce } from '../../decision/desired-state.ts';
 import { expiryOf } from '../../decision/expiry.ts';
+import { overlapEndOf, overlapSeconds } from '../../decision/overlap.ts';
 import type { Situation } from '../../decision/situation.ts';
 import { iso, type Services } from '../../services.ts';
 import { clip } from '../../text.ts';
@@ -15,12 +17,46 @@ type Later = Omit<DestructionView, 'at'> & { at: number };
 
 const DATA = 'with the data on its own disks';
 
-export function destroyedNow(situation: Situation, work: Work): Omit<DestructionView, 'at'>[] {
-  const { kind } = situation;
-  const { name } = situation.resource;
+type Now = Omit<DestructionView, 'at'>;
+
+export function secondObjectLoss({ name, replacement }: Resource): string | undefined {
+  if (!replacement) return undefined;
+  const which = [replacement.stage === 'overlap' ? 'old' : 'new', 'object', replacement.second.incarnation?.externalId];
+  return `Deletes the ${which.filter(Boolean).join(' ')} of ${name}, ${DATA}.`;
+}
+
+function createFirstLoss({ name, manifest: { policy } }: Resource): string {
+  const seconds = overlapSeconds(policy);
+  const when =
+    seconds === Infinity
+      ? `"drover promote ${name}" then deletes`
+      : `${seconds > 0 ? `${policy.overlap} after` : 'Once'} that is ready, deletes`;
+  return `Builds another object for ${name}. ${when} the present one, ${DATA}.`;
+}
+
+const rolled = (plan: Plan | undefined): Now[] =>
+  (plan?.steps ?? []).flatMap(({ destructive, summary }) => (destructive ? [{ cause: 'roll', summary }] : []));
+
+export function destroyedNow(situation: Situation, work: Work): Now[] {
+  const { resource } = situation;
+  const own = ownDestroyedNow(situation, work);
+  const isBuilding = resource.replacement?.stage === 'building';
+  const clears = work.action === 'replace' ? !isBuilding : isBuilding || own.some(({ cause }) => cause === work.action);
+  const summary = clears ? secondObjectLoss(resource) : undefined;
+  const cause = work.action === 'sleep' || work.action === 'delete' ? work.action : 'replace';
+  return summary ? [{ cause, summary }, ...own] : own;
+}
+
+function ownDestroyedNow(situation: Situation, work: Work): Now[] {
+  const { kind, resource } = situation;
+  const { name } = resource;
   switch (work.action) {
-    case 'replace':
-      return [{ cause: 'replace', summary: `Deletes the object of ${name}, ${DATA}, and builds another.` }];
+    case 'replace': {
+      const deleteFirst = `Deletes the object of ${name}, ${DATA}, and builds another.`;
+      return [{ cause: 'replace', summary: work.createsFirst ? createFirstLoss(resource) : deleteFirst }];
+    }
+    case 'roll':
+      return rolled(work.plan);
     case 'sleep':
       return [{ cause: 'sleep', summary: `Puts ${name} to sleep, which deletes its object, ${DATA}.` }];
     case 'delete':
@@ -32,7 +68,7 @@ export function destroyedNow(situation: Situation, work: Work): Omit<Destruction
         observed && !plan.wait
           ? plan.steps.flatMap(({ destructive, summary }) => (destructive ? [clip(summary, 300)] : []))
           : kind.removals(liveSpec, effective).map((removal) => `The edit ${removal}.`);
-      return summaries.map((summary) => ({ cause: 'shrink', summary }));
+      return [...summaries.map((summary): Now => ({ cause: 'shrink', summary })), ...rolled(work.roll)];
     }
     default:
       return [];
@@ -81,6 +117,9 @@ function destroyedLater(services: Services, situation: Situation, work: Work | u
   const later = destroyedByRules(situation, work);
   if (isProtected(resource)) return later;
 
+  const overlapEnd = work?.action === 'sleep' ? undefined : overlapEndOf(services, resource);
+  if (overlapEnd !== undefined)
+    later.push({ cause: 'promote', at: overlapEnd, summary: `The overlap ends. ${secondObjectLoss(resource)}` });
   const ends = overrideInForce(resource, readAt)?.ends;
   if (ends && !ends.present && ends.at > readAt)
     later.push({

@@ -4,17 +4,17 @@ import { lockOf, type Resource } from '../../../store/records/resource.ts';
 import { hasConsent } from '../../admission/consent.ts';
 import { describeViolation, violationsOf } from '../../admission/manifests.ts';
 import type { Caller } from '../../caller.ts';
-import { plansOf, type Work } from '../../decision/decision.ts';
+import type { Work } from '../../decision/decision.ts';
 import { transitionsOf } from '../../decision/transitions.ts';
 import type { Services } from '../../services.ts';
 import { listOf } from '../../text.ts';
-import { purposeOf } from '../apply-review.ts';
+import { hasFailedWork, purposeOf } from '../apply-review.ts';
 import type { Proposal } from '../proposal.ts';
 import type { Review } from '../review.ts';
 import { editsBetween, settingChanges, specChanges } from './changes.ts';
 import { destructionsOf } from './destroys.ts';
 import { sharedNameWarnings } from './fleet-warnings.ts';
-import { stepViews } from './steps.ts';
+import { stepViews, stepWarnings } from './steps.ts';
 import { warningsOf } from './warnings.ts';
 
 export const EMPTY_PLAN: PlanView = {
@@ -30,7 +30,7 @@ export const EMPTY_PLAN: PlanView = {
 /** `replace` in a plan asks for consent, so a replacement that has it already is an `update`. */
 function actionOf({ old, candidate, adopts }: Proposal, { action }: Work): PlanView['action'] {
   if (!old && !adopts) return 'create';
-  if (action === 'nothing') return !lockOf(candidate) && Object.keys(candidate.failures).length > 0 ? 'update' : 'none';
+  if (action === 'nothing') return !lockOf(candidate) && hasFailedWork(candidate) ? 'update' : 'none';
   if (action === 'replace') return hasConsent(candidate) ? 'update' : 'replace';
   return action === 'create' ? 'create' : 'update';
 }
@@ -61,12 +61,13 @@ export async function planOfManifest(
     purpose: action === 'none' && !adopts ? undefined : purposeOf(proposal, work),
     destroys: destructionsOf(services, situation, work),
     changes: [...specChanges(proposal, review), ...settingChanges(proposal)],
-    steps: stepViews(provider.kind, plansOf(work)),
+    steps: stepViews(situation, work),
     warnings: [
       ...broken,
       ...(await sharedNameWarnings(services, proposal)),
       ...(await warningsOf(services, proposal, review)),
     ],
+    creates_first: (work.action === 'replace' && work.createsFirst) || undefined,
     adopts: adopts ? candidate.manifest.external_id : undefined,
     ...common,
   };
@@ -99,13 +100,12 @@ export function planOfRequest(
   const plan: PlanView = { ...EMPTY_PLAN, action: 'update', purpose, etag: etagOf(resource) };
   if (!review) return plan;
   const { situation, work, unread } = review;
-  const plans = plansOf(work);
   const unknown = unread ? [`The cloud could not be read, so its calls are not known: ${unread.message}`] : [];
   return {
     ...plan,
-    steps: stepViews(situation.kind, plans),
+    steps: stepViews(situation, work),
     destroys: destructionsOf(services, situation, work),
-    warnings: [...unknown, ...plans.flatMap(({ warnings = [] }) => warnings)],
+    warnings: [...unknown, ...stepWarnings(situation, work)],
   };
 }
 

@@ -2,6 +2,7 @@ import { badValuesOf } from '../../../../model/manifest/bad-values.ts';
 import { sleepsBySchedule } from '../../../../model/manifest/schedule.ts';
 import { toFieldError, warningsAbout } from '../../../../model/manifest/validate.ts';
 import { formatPath } from '../../../../model/spec/paths.ts';
+import { leavesSpecAlone } from '../../../store/records/authority.ts';
 import { latestOf } from '../../../store/records/failure.ts';
 import { lockOf } from '../../../store/records/resource.ts';
 import { hasConsent } from '../../admission/consent.ts';
@@ -9,32 +10,39 @@ import { whyHeld } from '../../admission/holds.ts';
 import { isProtected } from '../../admission/protection.ts';
 import type { Assessment } from '../../decision/assessment.ts';
 import { rebuildProblems } from '../../decision/decide.ts';
-import { assessmentOf, plansOf } from '../../decision/decision.ts';
+import { assessmentOf } from '../../decision/decision.ts';
 import { expiryOf } from '../../decision/expiry.ts';
 import type { Situation } from '../../decision/situation.ts';
 import { resourceNamedBy } from '../../lifecycle/incarnation.ts';
 import type { Services } from '../../services.ts';
 import { describeProblems, listOf } from '../../text.ts';
+import { hasFailedWork } from '../apply-review.ts';
 import type { Proposal } from '../proposal.ts';
 import type { Review } from '../review.ts';
 import { missingSecrets } from '../validation.ts';
 import { differs } from './changes.ts';
+import { nodeWarnings } from './node-warnings.ts';
+import { stepWarnings } from './steps.ts';
 
 type Warning = string | false | undefined;
 
-function objectWarnings({ situation: { object, resource }, decision, work, unread }: Review): Warning[] {
+function objectWarnings({ situation, decision, work, unread }: Review): Warning[] {
+  const { object, resource } = situation;
   const { incarnation } = resource;
   const health = object.observation?.health;
   const deletes = work.action === 'replace' || work.action === 'sleep';
   return [
     unread && `The cloud could not be read, so this plan rests on what was last seen there: ${unread.message}`,
     (health?.state === 'broken' || health?.state === 'ended') && `The object cannot be mended: ${health.reason}`,
-    work.action === 'replace' && "A replacement deletes the object first. Data on the object's own disks is lost.",
+    work.action === 'replace' &&
+      (work.createsFirst
+        ? "Both objects are billed until the old one is deleted. Data on the old object's own disks is not copied."
+        : "A replacement deletes the object first. Data on the object's own disks is lost."),
     decision.action === 'wait' &&
       !deletes &&
       `The object is in transition, so the calls are worked out once it has settled: ${decision.reason}`,
     object.state === 'absent' && incarnation?.state === 'live' && `${incarnation.externalId} no longer exists.`,
-    ...plansOf(work).flatMap((plan) => plan.warnings ?? []),
+    ...stepWarnings(situation, work),
   ];
 }
 
@@ -76,13 +84,16 @@ function scheduleWarnings(services: Services, situation: Situation): Warning[] {
 async function recordWarnings(services: Services, proposal: Proposal, { object }: Situation): Promise<Warning[]> {
   const { provider, candidate, adopts } = proposal;
   const { owner, notes = [] } = object.observation ?? {};
-  const operation = lockOf(candidate)?.operation;
-  const failure = operation ? undefined : latestOf(candidate.failures);
+  const lock = lockOf(candidate);
+  const operation = lock?.operation;
+  const failure = operation || !hasFailedWork(candidate) ? undefined : latestOf(candidate.failures);
   const held = await whyHeld(services, candidate);
   const foreign = adopts && owner && !resourceNamedBy(owner, candidate.plane);
   return [
     held && `Writes wait for a release. ${held}`,
-    operation && `The ${operation.type} ${operation.id} is running, and takes up this manifest after its open step.`,
+    operation &&
+      !leavesSpecAlone(lock.authority) &&
+      `The ${operation.type} ${operation.id} is running, and takes up this manifest after its open step.`,
     hasConsent(candidate) && 'Its replacement has been consented to already.',
     failure && `The last operation did not finish, and an apply goes on with it: ${failure.message}`,
     foreign && `Another Drover control plane made this object (${owner}), and may still manage it.`,
@@ -94,6 +105,7 @@ async function recordWarnings(services: Services, proposal: Proposal, { object }
 export async function warningsOf(services: Services, proposal: Proposal, review: Review): Promise<string[]> {
   const warnings = [
     ...objectWarnings(review),
+    ...(await nodeWarnings(proposal, review)),
     proposal.rebuild &&
       review.work.action !== 'replace' &&
       'There is nothing to rebuild, since it has no running object. Its next object is built from this manifest.',

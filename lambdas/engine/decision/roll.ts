@@ -1,0 +1,160 @@
+/** A roll replaces a group's outdated nodes a batch at a time: add, wait until ready, remove the old ones by id. */
+
+import { counted } from '../../../model/display/counted.ts';
+import type { Plan, PlannedStep } from '../../../model/kind.ts';
+import type { Policy } from '../../../model/manifest/envelope.ts';
+import type { Node, Rolling } from '../../../model/nodes.ts';
+import { own } from '../../../model/spec/paths.ts';
+import type { Authority } from '../../store/records/authority.ts';
+import type { RollState } from '../../store/records/incarnation.ts';
+import { lockOf } from '../../store/records/resource.ts';
+import { outdatedIn } from '../lifecycle/nodes.ts';
+import type { MaskedObservation } from '../provider/provider.ts';
+import { type Assessment, covers } from './assessment.ts';
+import type { Decision, Restore, Roll } from './decision.ts';
+import type { Situation } from './situation.ts';
+
+/** An object whose kind can roll it, with its nodes. */
+export interface Rollable {
+  situation: Situation;
+  rolling: Rolling;
+  observation: MaskedObservation;
+}
+
+export function rollableIn(situation: Situation): Rollable | undefined {
+  const { rolling } = situation.kind;
+  const { observation } = situation.object;
+  return rolling && observation && { situation, rolling, observation };
+}
+
+/** How many nodes a batch has, if this authority asks for a roll. */
+export function surgeOf(authority: Pick<Authority, 'type'> & { surge?: number }, policy: Policy): number | undefined {
+  const rolls = authority.type === 'roll' || (authority.type === 'apply' && policy.roll);
+  return rolls ? (authority.surge ?? policy.surge ?? 1) : undefined;
+}
+
+/** The groups whose nodes this plan outdates. Mending drift outdates none, since they had the declared setting. */
+export function groupsOutdatedBy(steps: PlannedStep[], { acting }: Assessment): string[] {
+  const edits = acting.filter(({ edited }) => edited);
+  const groups = steps.flatMap((step) => (edits.some((edit) => covers(step, edit)) ? (step.outdates ?? []) : []));
+  return [...new Set(groups)];
+}
+
+function outdatedNodes({ resource, nodes = [] }: Situation): Node[] {
+  const ids = new Set(outdatedIn(resource));
+  return nodes.filter(({ id }) => ids.has(id));
+}
+
+/** How many nodes of each group are outdated, now or once this update is made. */
+export function outdatedCounts(situation: Situation, assessment?: Assessment): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { group } of outdatedNodes(situation)) counts.set(group, (counts.get(group) ?? 0) + 1);
+  for (const group of assessment ? groupsOutdatedBy(assessment.plan.steps, assessment) : []) {
+    const nodes = own(situation.object.observation?.nodes ?? {}, group);
+    if (nodes) counts.set(group, nodes);
+  }
+  return counts;
+}
+
+/** Stands for all the removals of one group's roll, whose ids are not known ahead. A reviewed plan names it. */
+function removalOf({ situation, rolling, observation }: Rollable, group: string, count: number): PlannedStep {
+  return {
+    ...rolling.remove(observation, group, []),
+    input: { rolls: group, of: situation.resource.incarnation?.id },
+    summary: `Remove the ${counted(count, 'outdated node')} of ${nameOf(observation, group)}, each once a new one is ready`,
+  };
+}
+
+/** An object that has one group is that group. */
+const nameOf = ({ nodes }: MaskedObservation, group: string): string =>
+  Object.keys(nodes).length > 1 ? group : 'the pool';
+
+/** A roll in outline, for a plan. */
+export function forecastRoll(rollable: Rollable, surge: number, assessment?: Assessment): Plan {
+  const { situation, rolling, observation } = rollable;
+  const groups = [...outdatedCounts(situation, assessment)];
+  const steps = groups.flatMap(([group, count]) => {
+    const batch = Math.min(surge, count);
+    const most = rolling.sizeOf(observation, group).asked + batch;
+    const summary = `Add ${counted(count, 'new node')} to ${nameOf(observation, group)}, ${batch} at a time`;
+    return [{ ...rolling.resize(observation, group, most, ''), summary }, removalOf(rollable, group, count)];
+  });
+  const refusals = groups.flatMap(([group]) => {
+    const reason = rolling.whyNot(observation, group, assessment?.effective ?? observation.spec);
+    return reason ? [{ path: [], message: `Its nodes cannot be rolled: ${reason}` }] : [];
+  });
+  return { steps, refusals };
+}
+
+const unreadyFirst = (nodes: Node[]): Node[] => nodes.toSorted((one, other) => Number(one.ready) - Number(other.ready));
+
+/** The next move of a roll. Undefined once the group that it began with, or else every group, is up to date. */
+export function nextOfRoll(rollable: Rollable, surge: number, begun?: RollState): Decision | undefined {
+  const { situation, rolling, observation } = rollable;
+  const { kind, resource, nodes = [] } = situation;
+  const outdated = outdatedNodes(situation);
+  const group = begun?.group ?? outdated[0]?.group;
+  const old = unreadyFirst(outdated.filter((node) => node.group === group));
+  if (group === undefined || !old[0]) return undefined;
+
+  const plan = forecastRoll(rollable, surge);
+  const work: Roll = { action: 'roll', plan, surge };
+  if (plan.refusals?.length) return { action: 'refuse', problems: plan.refusals, work };
+  const state: RollState = begun ?? {
+    operation: lockOf(resource)?.operation.id ?? '',
+    generation: resource.generation,
+    group,
+    settings: rolling.settingsOf(observation, group),
+  };
+  const standsFor = removalOf(rollable, group, old.length);
+  const { asked } = rolling.sizeOf(observation, group);
+  // The size is taken only once the autoscaler has stopped.
+  const { size = asked } = state;
+  const most = size + Math.min(surge, old.length);
+  const [preparation] = rolling.prepare(observation, group, most);
+  if (preparation) return { ...work, next: { step: preparation, state, standsFor } };
+  if (asked <= size) {
+    const step = rolling.resize(observation, group, most, old[0].id);
+    return { ...work, next: { step, state: { ...state, size }, standsFor } };
+  }
+
+  const fresh = nodes.filter((node) => node.group === group && !old.includes(node));
+  const [ready, needed] = [fresh.filter((node) => node.ready).length, asked - old.length];
+  if (ready >= needed) {
+    const ids = old.slice(0, asked - size).map(({ id }) => id);
+    return { ...work, next: { step: rolling.remove(observation, group, ids), state, standsFor } };
+  }
+  const readiness = kind.readiness?.(observation);
+  if (readiness?.state === 'failed')
+    return { action: 'refuse', problems: [{ path: [], message: `The roll has stopped: ${readiness.reason}` }], work };
+  const reason = `${ready} of ${counted(needed, 'new node')} are ready, and ${old.length} outdated are left.`;
+  return { action: 'wait', reason, settled: true, afterwards: work };
+}
+
+/** The next move towards the size and the settings that a roll found. It gives back the newest nodes, never an old one. */
+export function nextOfRestore({ situation, rolling, observation }: Rollable, state: RollState): Decision {
+  const { group, size, settings } = state;
+  const restoring = (steps: PlannedStep[], after: RollState): Restore => {
+    const [step] = steps;
+    return { action: 'restore', plan: { steps }, next: step && { step, state: after } };
+  };
+  const { asked, buying } = rolling.sizeOf(observation, group);
+  if (size !== undefined && asked > size) {
+    if (buying) {
+      const reason = 'Waiting for a purchase to end before the size is put back.';
+      return { action: 'wait', reason, settled: true, afterwards: restoring([], state) };
+    }
+    const members = (situation.nodes ?? []).filter((node) => node.group === group);
+    const bought = Math.max(members.length, size);
+    if (asked > bought) return restoring([rolling.resize(observation, group, bought, 'unbought')], state);
+    const outdated = outdatedNodes(situation);
+    const added = unreadyFirst(members.filter((node) => !outdated.includes(node)).reverse());
+    const ids = added.slice(0, asked - size).map(({ id }) => id);
+    const staying = members.filter((node) => node.ready && !ids.includes(node.id)).length;
+    // An old node may have failed meanwhile, and then the new ones are needed.
+    const isSpare = staying >= Math.min(size, members.filter((node) => node.ready).length);
+    if (ids.length > 0 && isSpare) return restoring([rolling.remove(observation, group, ids)], state);
+  }
+  // From here on the autoscaler may move the size.
+  return restoring(rolling.putBack(observation, group, settings), { ...state, size: undefined });
+}
