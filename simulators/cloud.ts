@@ -66,6 +66,12 @@ export interface Trust {
   audience?: string;
 }
 
+/** The HTTPS port, and the certificate of the authority that vouches for it. */
+export interface SecurePort {
+  url: string;
+  ca: string;
+}
+
 /** What a simulator may know of the outside. It sets no timers: time passes by comparing with `now`. */
 export interface World {
   /** Simulated milliseconds since the epoch. */
@@ -78,11 +84,15 @@ export interface World {
   hex(length: number): string;
   setting(name: string): SwitchValue;
   trust(): Trust | undefined;
+  /** Undefined while nothing serves the simulation. */
+  securePort(): SecurePort | undefined;
 }
 
 export interface SimulatedCloud {
   /** Undefined for a request that is meant for another cloud. */
   recognise(request: WireRequest): Call | undefined;
+  /** The same for its clusters' Kubernetes APIs, which are on the HTTPS port. */
+  recogniseKubernetes?(request: WireRequest): Call | undefined;
   /** Everything that exists and would be billed, with nodes that are still on their way. */
   inventory(): InventoryItem[];
   /** Called with an id from the inventory. Returns what is wrong with the patch, if anything. */

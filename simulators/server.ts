@@ -109,6 +109,8 @@ export async function startSimulators(options: SimulatorOptions = {}): Promise<R
     throw error;
   });
   const url = `http://127.0.0.1:${port}`;
+  const served = (next: Simulation): Simulation => Object.assign(next, { securePort: { url: secureUrl, ca } });
+  let present = served(options.simulation ?? simulation);
   const running: RunningSimulators = {
     url,
     secureUrl,
@@ -117,7 +119,12 @@ export async function startSimulators(options: SimulatorOptions = {}): Promise<R
       credential,
       ...(tls ? { endpoint: secureUrl, authority_host: secureUrl, ca_certificate: ca } : { endpoint: url }),
     })),
-    simulation: options.simulation ?? simulation,
+    get simulation() {
+      return present;
+    },
+    set simulation(next) {
+      present = served(next);
+    },
     async close() {
       await Promise.all([closeServer(plain), closeServer(secure)]);
       save();

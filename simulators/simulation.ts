@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type {
   Call,
   InventoryItem,
+  SecurePort,
   SimulatedCloud,
   SwitchValue,
   Trust,
@@ -59,6 +60,8 @@ export class Simulation {
   /** Live state: copy it before keeping it. */
   readonly snapshot: Snapshot;
   faults: Fault[] = [];
+  /** Set by the server. It is no part of the snapshot, since each start has a new port and authority. */
+  securePort: SecurePort | undefined;
   /** Lets a test in this process see each listed request, and choose its fault. */
   intercept?: (call: Call, request: WireRequest) => Pick<Fault, 'fault' | 'seconds'> | undefined;
 
@@ -78,6 +81,7 @@ export class Simulation {
       hex: (length) => this.#hex(length),
       setting: (name) => this.setting(name),
       trust: () => this.snapshot.trust,
+      securePort: () => this.securePort,
     };
     this.#clouds = SIMULATORS.map((simulator) => {
       this.snapshot.clouds[simulator.cloud] ??= simulator.emptyState();
@@ -94,8 +98,13 @@ export class Simulation {
 
   answer(request: WireRequest): Answer {
     this.#landLateRequests();
+    const isSecure = request.url.protocol === 'https:';
+    for (const { name, cloud } of isSecure ? this.#clouds : []) {
+      const call = cloud.recogniseKubernetes?.(request);
+      if (call) return this.#perform(name, call, request);
+    }
     for (const { name, secure, cloud } of this.#clouds) {
-      const call = secure === (request.url.protocol === 'https:') ? cloud.recognise(request) : undefined;
+      const call = secure === isSecure ? cloud.recognise(request) : undefined;
       if (call) return call.unlisted ? { reply: call.run() } : this.#perform(name, call, request);
     }
     return { reply: { status: 404, body: { error: 'No simulated cloud recognises this request.' } } };

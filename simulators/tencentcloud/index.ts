@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Call, CloudSimulator, WireReply, WireRequest, World } from '../cloud.ts';
 import type { Action } from './action.ts';
 import { AUTO_SCALING_ACTIONS } from './auto-scaling.ts';
+import { CLUSTER_ACTIONS } from './clusters.ts';
 import { ApiError, refuseIf } from './errors.ts';
 import { inventoryOf } from './inventory.ts';
+import { recogniseKubernetes } from './kubernetes/api.ts';
 import { AUTOMATION_ACTIONS, CVM_ACTIONS, WORKLOAD_PROTECTION_ACTIONS } from './machines.ts';
 import { CREDENTIAL, checkSignature } from './signature.ts';
 import { entry, type State } from './state.ts';
@@ -14,7 +16,7 @@ import { TKE_ACTIONS } from './tke.ts';
 
 /** All products share one address here, so the API version tells them apart. */
 export const ACTIONS_BY_VERSION: Record<string, Record<string, Action>> = {
-  '2018-05-25': TKE_ACTIONS,
+  '2018-05-25': { ...TKE_ACTIONS, ...CLUSTER_ACTIONS },
   '2018-04-19': AUTO_SCALING_ACTIONS,
   '2017-03-12': CVM_ACTIONS,
   '2020-10-28': AUTOMATION_ACTIONS,
@@ -46,7 +48,7 @@ function perform(name: string, request: WireRequest, state: State, world: World)
   const region = String(headers['x-tc-region'] ?? '');
   refuseIf(!region, 'MissingParameter', 'The request is missing `Region`.');
   refuseIf(!/^(ap|eu|na|sa|me)-[a-z-]+$/.test(region), 'UnsupportedRegion', `The region ${region} is not supported.`);
-  return action.run({ state, world, region }, body);
+  return action.run({ state, world, region, role }, body);
 }
 
 function recognise(request: WireRequest, state: State, world: World): Call | undefined {
@@ -80,7 +82,11 @@ const simulator: CloudSimulator<State> = {
   federation: FEDERATION,
   switches: SWITCHES,
   emptyState: () => ({ pools: {}, poolIds: {}, kept: {}, invocations: {} }),
-  open: (state, world) => ({ recognise: (request) => recognise(request, state, world), ...inventoryOf(state, world) }),
+  open: (state, world) => ({
+    recognise: (request) => recognise(request, state, world),
+    recogniseKubernetes: (request) => recogniseKubernetes(request, state, world),
+    ...inventoryOf(state, world),
+  }),
 };
 
 export const TENCENTCLOUD: CloudSimulator[] = [simulator];

@@ -1,12 +1,12 @@
 import type { InventoryItem, InventoryPatch, SimulatedCloud, World } from '../cloud.ts';
 import { scaleTo } from './scaling.ts';
-import { entry, forget, isGone, type Pool, type State, tagsOf } from './state.ts';
+import { entry, forget, isGone, isOrdered, type Pool, type State, tagsOf } from './state.ts';
 
 function patchedTags(tags: Record<string, string>, patch: InventoryPatch['tags']): [string, string][] {
   return Object.entries({ ...tags, ...patch }).flatMap(([key, value]) => (value === null ? [] : [[key, value]]));
 }
 
-export function inventoryOf(state: State, world: World): Omit<SimulatedCloud, 'recognise'> {
+export function inventoryOf(state: State, world: World): Pick<SimulatedCloud, 'inventory' | 'patch' | 'remove'> {
   const poolAt = (id: string): Pool | undefined => entry(state.pools, id.split('#')[1] ?? '');
 
   const poolItem = (pool: Pool): InventoryItem => ({
@@ -14,7 +14,7 @@ export function inventoryOf(state: State, world: World): Omit<SimulatedCloud, 'r
     id: `${pool.clusterId}#${pool.id}`,
     name: pool.settings.Name ?? '',
     tags: tagsOf(pool),
-    nodes: { nodes: pool.machines.length },
+    nodes: { nodes: pool.machines.filter((machine) => isOrdered(machine, world)).length },
   });
 
   function patchPool(pool: Pool, { tags, nodes = {} }: InventoryPatch): string | undefined {

@@ -18,10 +18,15 @@ const hasAgent = ({ agentAt }: Machine, { world }: Scope): boolean => agentAt !=
 export const CVM_ACTIONS: Record<string, Action> = {
   DescribeInstances: action(z.strictObject({ InstanceIds: ids, ...paging }), (request, scope) => {
     const machines = request.InstanceIds.flatMap((id) => machineOf(scope, id) ?? []);
-    const InstanceSet = pageOf(machines, request).map(({ id, uuid, chargeType }) => ({
+    const InstanceSet = pageOf(machines, request).map(({ id, uuid, chargeType, built }) => ({
       InstanceId: id,
       Uuid: uuid,
       InstanceChargeType: chargeType,
+      InstanceType: built?.instanceType,
+      OsName: built?.os,
+      DataDisks: built?.disksGoWithIt.length
+        ? built.disksGoWithIt.map((DeleteWithInstance) => ({ DeleteWithInstance }))
+        : null,
     }));
     return { InstanceSet, TotalCount: machines.length };
   }),

@@ -1,6 +1,16 @@
 import type * as z from 'zod';
-import type { World } from '../cloud.ts';
+import type { Role, World } from '../cloud.ts';
 import type { advancedSettings, launchSettings, newGroup, poolSettings } from './parameters.ts';
+
+/** A pod of the one simulated workload. */
+export interface Pod {
+  name: string;
+  readyAt: number;
+  /** The end of its grace period, once it has been evicted. */
+  goneAt?: number;
+  /** The kubelet runs it from a file, so it belongs to no workload. */
+  mirror?: boolean;
+}
 
 export interface Machine {
   id: string;
@@ -11,6 +21,13 @@ export interface Machine {
   readyAt: number;
   /** When its security agent came, or will come, online. */
   agentAt?: number;
+  /** What it was bought with. Missing from data that was saved before rolls were simulated. */
+  built?: { os: string; instanceType: string; disksGoWithIt: boolean[] };
+  /** When Auto Scaling will start to buy it, where it has yet to notice that a machine is missing. */
+  orderedAt?: number;
+  cordoned?: boolean;
+  /** Without it, the machine has the one pod that it started with. */
+  pods?: Pod[];
 }
 
 export interface Activity {
@@ -58,6 +75,12 @@ export interface State {
   /** The account's tags, used or not. Missing from data that was saved before tags were simulated. */
   tags?: { key: string; value: string }[];
   invocations: Record<string, { endAt: number; fails: boolean }>;
+  /** Workload pods whose machine left its cluster before they were evicted. */
+  killedPods?: number;
+  /** Evicted pods whose machine left before their grace period ended. */
+  interruptedPods?: number;
+  /** For each cluster, the names of the pods that wait for a schedulable node. */
+  pendingPods?: Record<string, string[]>;
 }
 
 /** What one request can see. */
@@ -65,6 +88,8 @@ export interface Scope {
   state: State;
   world: World;
   region: string;
+  /** Of a keyless caller. */
+  role?: Role;
 }
 
 export const secondsFromNow = (world: World, seconds: number): number => world.now() + seconds * 1000;
@@ -92,6 +117,11 @@ export function poolOf({ state, world, region }: Scope, id: string): Pool | unde
 export function poolsIn({ state, world, region }: Scope): Pool[] {
   return Object.values(state.pools).filter((pool) => pool.region === region && !isGone(pool, world));
 }
+
+export const poolsOfCluster = (scope: Scope, id: string): Pool[] =>
+  poolsIn(scope).filter((pool) => pool.clusterId === id);
+
+export const isOrdered = ({ orderedAt = 0 }: Machine, world: World): boolean => orderedAt <= world.now();
 
 export function forget(state: State, pool: Pool): void {
   for (const id of [pool.groupId, pool.launchId, ...pool.machines.map((machine) => machine.id)])

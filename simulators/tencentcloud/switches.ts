@@ -18,6 +18,16 @@ export const SWITCHES: Record<string, Switch> = {
   'tencentcloud.denied': { default: '', about: 'Actions that the credential may not call, separated by commas.' },
   'tencentcloud.values_per_tag_key': { default: 1000, about: 'How many values the account may have for one tag key.' },
   'tencentcloud.agent_install_fails': { default: false, about: 'The command that installs the security agent fails.' },
+  'tencentcloud.stuck_machines': {
+    default: '',
+    about: 'Machines that DeleteClusterInstances reports as failed, separated by commas, or * for all.',
+  },
+  'tencentcloud.budget_blocks': { default: false, about: 'A disruption budget forbids every eviction.' },
+  'tencentcloud.budget_allows_one': {
+    default: false,
+    about: 'A disruption budget forbids an eviction until the last evicted pod is ready on another node.',
+  },
+  'tencentcloud.no_public_endpoint': { default: false, about: "No cluster's Kubernetes API is open to the internet." },
   'tencentcloud.tags_must_exist': either(true, 'A create or a modify is refused for a tag that the account lacks.'),
   'tencentcloud.unique_pool_names': either(false, 'A second pool of the same name in a cluster is refused.'),
   'tencentcloud.create_needs_security_group': either(true, 'A create without a security group is refused.'),
@@ -41,4 +51,8 @@ export const SWITCHES: Record<string, Switch> = {
   ),
   'tencentcloud.modify_resets_services': either(false, 'An enhanced service that a modify leaves out is turned on.'),
   'tencentcloud.activities_oldest_first': either(false, 'Scaling activities are listed oldest first.'),
+  'tencentcloud.removal_lowers_desired': either(
+    true,
+    'DeleteClusterInstances lowers the desired number. Otherwise Auto Scaling buys again a minute later.',
+  ),
 };

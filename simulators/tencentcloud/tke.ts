@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { type Action, action, filtered, pageOf } from './action.ts';
+import { checkCluster, isCluster } from './clusters.ts';
 import { ApiError, refuseIf } from './errors.ts';
 import { withLaunchSettings } from './launch.ts';
 import { withOmissions } from './omissions.ts';
 import * as parameters from './parameters.ts';
-import { checkSizes, release, scaleTo } from './scaling.ts';
+import { cancelUnstarted, checkSizes, release, scaleTo } from './scaling.ts';
 import {
   forget,
   type Group,
@@ -14,6 +15,7 @@ import {
   type Pool,
   poolOf,
   poolsIn,
+  poolsOfCluster,
   type Scope,
   secondsFromNow,
   tagsOf,
@@ -21,20 +23,11 @@ import {
 import { checkTagsExist } from './tags.ts';
 import { boughtMachines, clusterView, nodeView, poolView } from './views.ts';
 
-/** Every other well-formed id is a cluster that exists. */
-export const MISSING_CLUSTER = 'cls-missing0';
-
 const SECONDS = { create: 30, update: 10, switchAutoscaler: 20, delete: 60 };
 const PARAM = 'InvalidParameter.Param';
 
 const inCluster = z.strictObject({ ClusterId: z.string() });
 const inPool = inCluster.extend({ NodePoolId: z.string() });
-
-const isCluster = (id: string): boolean => /^cls-[a-z0-9]+$/.test(id) && id !== MISSING_CLUSTER;
-
-function checkCluster(id: string, code = 'ResourceNotFound.ClusterNotFound'): void {
-  refuseIf(!isCluster(id), code, `The cluster ${id} was not found.`);
-}
 
 function addressed(scope: Scope, { ClusterId, NodePoolId }: z.infer<typeof inPool>, code: string): Pool {
   checkCluster(ClusterId);
@@ -60,8 +53,6 @@ const busyCodeOfScaling = ({ world }: Scope): string | undefined =>
 function startUpdating(pool: Pool, { world }: Scope): undefined {
   pool.transition = { state: 'updating', until: secondsFromNow(world, SECONDS.update) };
 }
-
-const poolsOfCluster = (scope: Scope, id: string): Pool[] => poolsIn(scope).filter((pool) => pool.clusterId === id);
 
 function checkSettings(scope: Scope, clusterId: string, settings: Pool['settings'], os: string, self?: Pool): void {
   const { Name, Tags = [], OsCustomizeType } = settings;
@@ -186,7 +177,8 @@ const deletePools = action(
 
     for (const pool of Object.values(state.pools)) if (isGone(pool, world)) forget(state, pool);
     for (const pool of pools) {
-      release(state, pool, pool.machines.splice(0), KeepInstance);
+      cancelUnstarted(state, world, pool);
+      release(state, world, pool, pool.machines.splice(0), KeepInstance);
       pool.transition = { state: 'deleting', until: secondsFromNow(world, SECONDS.delete) };
     }
     return undefined;

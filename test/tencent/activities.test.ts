@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { failedPurchases } from '../../clouds/tencentcloud/tke/activities.ts';
+import { readPurchases } from '../../clouds/tencentcloud/tke/activities.ts';
 import { SMALL } from './specs.ts';
 import { useWire } from './wire.ts';
 
@@ -25,7 +25,7 @@ describe.each([false, true])('with activities listed oldest first: %s', (oldestF
     wire.simulation.calls.length = 0;
 
     const newest = pool.activities.slice(-5).toReversed();
-    const failures = await failedPurchases(wire.client, pool.groupId);
+    const { failures } = await readPurchases(wire.client, pool.groupId);
     expect(failures.map(({ id }) => id)).toEqual(newest.map(({ id }) => id));
     expect(wire.simulation.calls).toHaveLength(calls);
   });

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { MISSING_CLUSTER } from '../../simulators/tencentcloud/clusters.ts';
 import { SWITCHES } from '../../simulators/tencentcloud/switches.ts';
-import { MISSING_CLUSTER } from '../../simulators/tencentcloud/tke.ts';
 import { HOUR, MINUTE } from '../bed/bed.ts';
 import { SUBJECTS } from '../conformance/subjects/tencent-tke.ts';
 

@@ -139,8 +139,8 @@ test('the security agent is installed in batches of 100, where it is missing', (
 });
 
 test.each([
-  [{ desired_capacity: 1 }, ['does not drain']],
-  [{ desired_capacity: 1, 'launch.data_disk': [{ disk_size: 50 }] }, ['does not drain', 'outlive', 'new nodes only']],
+  [{ desired_capacity: 1 }, []],
+  [{ desired_capacity: 1, 'launch.data_disk': [{ disk_size: 50 }] }, ['outlive', 'new nodes only']],
   [{ min_size: 4, desired_capacity: null }, ['bounds exclude']],
   [{ labels: { tier: 'web' } }, ['reach running nodes']],
   [{ taints: [{ key: 'gpu', effect: 'NoExecute' }] }, ['reach running nodes']],

@@ -3,7 +3,7 @@ import { ACTIONS } from '../../clouds/tencentcloud/client/actions.ts';
 import { NODE_POOL } from '../../clouds/tencentcloud/tke/node-pool.ts';
 import { CloudError } from '../../model/cloud.ts';
 import { diff } from '../../model/spec/diff.ts';
-import { MISSING_CLUSTER } from '../../simulators/tencentcloud/tke.ts';
+import { MISSING_CLUSTER } from '../../simulators/tencentcloud/clusters.ts';
 import { SUBJECTS } from '../conformance/subjects/tencent-tke.ts';
 import { findingsOf, parsed, SHAPE, SMALL, small } from './specs.ts';
 import { failureOf, useWire } from './wire.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { createRequest } from '../../clouds/tencentcloud/tke/requests.ts';
-import { MISSING_CLUSTER } from '../../simulators/tencentcloud/tke.ts';
+import { MISSING_CLUSTER } from '../../simulators/tencentcloud/clusters.ts';
 import { parsed, SMALL, small } from './specs.ts';
 import { failureOf, useWire } from './wire.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { failedPurchases } from '../../clouds/tencentcloud/tke/activities.ts';
+import { readPurchases } from '../../clouds/tencentcloud/tke/activities.ts';
 import { NODE_POOL } from '../../clouds/tencentcloud/tke/node-pool.ts';
 import { closeServer, listenOnLoopback } from '../../simulators/loopback.ts';
 import { needFiles } from '../prerequisites.ts';
@@ -125,7 +125,7 @@ test("a worker outside the pool is not one of the pool's machines", async () => 
 });
 
 test('a successful scale-out is no failure', async () => {
-  expect(await failedPurchases(await replaying(), 'asg-2umy3jbd')).toEqual([]);
+  expect((await readPurchases(await replaying(), 'asg-2umy3jbd')).failures).toEqual([]);
 });
 
 test('the simulator spells unset values as the samples do', async () => {

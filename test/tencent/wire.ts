@@ -4,7 +4,7 @@ import { NODE_POOL } from '../../clouds/tencentcloud/tke/node-pool.ts';
 import { diff } from '../../model/spec/diff.ts';
 import { type RunningSimulators, startSimulators } from '../../simulators/server.ts';
 import { Simulation } from '../../simulators/simulation.ts';
-import { parsed, REGION, SHAPE } from './specs.ts';
+import { parsed, REGION, SHAPE, SMALL } from './specs.ts';
 
 /** The real client against a fresh simulated cloud for each test, with no engine between them. */
 export function useWire() {
@@ -35,6 +35,17 @@ export function useWire() {
       wire.wait(seconds);
       const [ClusterId, NodePoolId] = externalId.split('#');
       return { externalId, address: { ClusterId, NodePoolId } };
+    },
+    state: () => wire.simulation.snapshot.clouds.tencentcloud,
+    /** Sends a planned step, and returns a function that polls it. */
+    async send(target, { step, input }, desired = SMALL) {
+      const { client } = wire;
+      const receipt = await NODE_POOL.steps[step].send({ client, desired: parsed(desired), target }, input);
+      return () => wire.poll(target, { step, input }, receipt);
+    },
+    poll(target, { step, input }, receipt) {
+      const observe = () => NODE_POOL.observe(wire.client, target, []);
+      return NODE_POOL.steps[step].poll({ client: wire.client, target, receipt, applied: {}, observe }, input);
     },
     /** Plans the edit from a fresh read and sends its first step, until none is new. Returns what still differs. */
     async edit(target, applied, desired) {

@@ -31,6 +31,8 @@ export interface Requests {
   DescribeClusterNodePools: Tke.DescribeClusterNodePoolsRequest;
   DescribeClusterNodePoolDetail: Tke.DescribeClusterNodePoolDetailRequest;
   DescribeClusterInstances: Tke.DescribeClusterInstancesRequest;
+  DescribeClusterEndpointStatus: Tke.DescribeClusterEndpointStatusRequest;
+  DescribeClusterKubeconfig: Tke.DescribeClusterKubeconfigRequest;
   CreateClusterNodePool: Omit<Tke.CreateClusterNodePoolRequest, 'InstanceAdvancedSettings'> & {
     InstanceAdvancedSettings: AdvancedSettings;
   };
@@ -38,6 +40,7 @@ export interface Requests {
   ModifyNodePoolDesiredCapacityAboutAsg: Tke.ModifyNodePoolDesiredCapacityAboutAsgRequest;
   ModifyNodePoolInstanceTypes: Tke.ModifyNodePoolInstanceTypesRequest;
   DeleteClusterNodePool: Tke.DeleteClusterNodePoolRequest;
+  DeleteClusterInstances: Tke.DeleteClusterInstancesRequest;
   DescribeAutoScalingGroups: As.DescribeAutoScalingGroupsRequest;
   DescribeLaunchConfigurations: As.DescribeLaunchConfigurationsRequest;
   DescribeAutoScalingActivities: As.DescribeAutoScalingActivitiesRequest;
@@ -62,11 +65,14 @@ export const ACTIONS = {
   DescribeClusterNodePools: { product: 'tke', reply: replies.pools },
   DescribeClusterNodePoolDetail: { product: 'tke', reply: replies.poolDetail },
   DescribeClusterInstances: { product: 'tke', reply: replies.clusterNodes },
+  DescribeClusterEndpointStatus: { product: 'tke', reply: replies.endpointStatus },
+  DescribeClusterKubeconfig: { product: 'tke', reply: replies.kubeconfig },
   CreateClusterNodePool: { product: 'tke', reply: replies.poolCreated },
   ModifyClusterNodePool: { product: 'tke', reply: replies.accepted },
   ModifyNodePoolDesiredCapacityAboutAsg: { product: 'tke', reply: replies.accepted },
   ModifyNodePoolInstanceTypes: { product: 'tke', reply: replies.accepted },
   DeleteClusterNodePool: { product: 'tke', reply: replies.accepted },
+  DeleteClusterInstances: { product: 'tke', reply: replies.nodesDeleted },
   DescribeAutoScalingGroups: { product: 'as', reply: replies.scalingGroups },
   DescribeLaunchConfigurations: { product: 'as', reply: replies.launchConfigurations },
   DescribeAutoScalingActivities: { product: 'as', reply: replies.activities },

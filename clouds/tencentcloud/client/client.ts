@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Cloud, Connection } from '../../../model/cloud.ts';
+import type { Attempt, Cloud, CloudCall, Connection } from '../../../model/cloud.ts';
 import { dispatchCall } from '../../kit/requests.ts';
 import { ACTIONS, type Action, type Reply, type Requests, VERSIONS } from './actions.ts';
 import { SHORTAGE } from './failures.ts';
@@ -10,6 +10,8 @@ export interface TencentClient {
   account: string;
   region: string;
   call<Name extends Action>(action: Name, request: Requests[Name]): Promise<Reply<Name>>;
+  /** For a request to a cluster's own API, which is held to the same rules as a call. */
+  dispatch<Result>(call: CloudCall, attempt: Attempt<Result>): Promise<Result>;
 }
 
 const credential = z.strictObject({
@@ -30,7 +32,7 @@ async function connect(connection: Connection<Credential>): Promise<TencentClien
     ) as Promise<Reply<Name>>;
   }
 
-  return { account: account.name, region, call };
+  return { account: account.name, region, call, dispatch: (each, attempt) => dispatchCall(connection, each, attempt) };
 }
 
 export const TENCENT_CLOUD: Cloud<TencentClient, Credential> = {

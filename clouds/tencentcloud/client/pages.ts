@@ -13,7 +13,7 @@ export async function allPages<Item>(
   }
 }
 
-export function inBatches<Item>(items: Item[]): Item[][] {
-  const length = Math.ceil(items.length / PAGE_SIZE);
-  return Array.from({ length }, (_, index) => items.slice(index * PAGE_SIZE, (index + 1) * PAGE_SIZE));
+export function inBatches<Item>(items: Item[], size = PAGE_SIZE): Item[][] {
+  const length = Math.ceil(items.length / size);
+  return Array.from({ length }, (_, index) => items.slice(index * size, (index + 1) * size));
 }

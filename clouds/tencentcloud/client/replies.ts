@@ -75,6 +75,8 @@ const scalingGroup = z.object({
   SubnetIdSet: list(z.string()),
   ZoneSet: list(z.string()),
   ProjectId: count,
+  InstanceCount: count,
+  DesiredCapacity: count,
   DefaultCooldown: number,
   RetryPolicy: text,
   MultiZoneSubnetPolicy: text,
@@ -163,10 +165,21 @@ export const launchConfigurations = z.object({ LaunchConfigurationSet: results(l
 export const activities = z.object({ ActivitySet: results(activity), TotalCount: count });
 export const invocations = z.object({ InvocationSet: results(z.object({ InvocationStatus: z.string() })) });
 export const clusterNodes = z.object({
-  InstanceSet: results(z.object({ InstanceId: z.string(), InstanceState: text, NodePoolId: text })),
+  InstanceSet: results(
+    z.object({ InstanceId: z.string(), InstanceState: text, NodePoolId: text, CreatedTime: blankable }),
+  ),
 });
+export const nodesDeleted = accepted.extend({ SuccInstanceIds: list(z.string()), FailedInstanceIds: list(z.string()) });
+export const endpointStatus = z.object({ Status: blankable });
+export const kubeconfig = z.object({ Kubeconfig: blankable });
 export const instances = z.object({
-  InstanceSet: results(z.object({ InstanceId: z.string(), InstanceChargeType: text })),
+  InstanceSet: results(
+    z.object({
+      InstanceId: z.string(),
+      InstanceChargeType: text,
+      DataDisks: list(z.object({ DeleteWithInstance: flag })),
+    }),
+  ),
 });
 export const securedMachines = z.object({
   Machines: results(z.object({ InstanceId: text, MachineStatus: text, Uuid: text, Quuid: text })),

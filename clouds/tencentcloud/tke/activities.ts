@@ -8,6 +8,12 @@ export interface FailedPurchase {
   message: string;
 }
 
+export interface Purchases {
+  /** The scale-outs that have failed since the last one that did not, newest first. */
+  failures: FailedPurchase[];
+  underWay: boolean;
+}
+
 /** Auto Scaling counts a partly successful activity as a failure, and retries it. */
 const FAILED = ['FAILED', 'PARTIALLY_SUCCESSFUL'];
 const UNFINISHED = ['INIT', 'RUNNING'];
@@ -45,14 +51,23 @@ async function recentScaleOuts(client: TencentClient, groupId: string): Promise<
   return allPages(async (page) => (await read({ ...page, StartTime })).ActivitySet);
 }
 
-/** The scale-outs that have failed since the last one that did not, newest first. */
-export async function failedPurchases(client: TencentClient, groupId: string): Promise<FailedPurchase[]> {
-  const finished = (await recentScaleOuts(client, groupId))
+export async function readPurchases(client: TencentClient, groupId: string): Promise<Purchases> {
+  const scaleOuts = await recentScaleOuts(client, groupId);
+  const finished = scaleOuts
     .filter(({ StatusCode }) => !UNFINISHED.includes(StatusCode))
     .sort((one, other) => other.StartTime.localeCompare(one.StartTime));
   const firstGood = finished.findIndex(({ StatusCode }) => !FAILED.includes(StatusCode));
   const failed = firstGood === -1 ? finished : finished.slice(0, firstGood);
-  return failed.map((activity) => ({ id: activity.ActivityId, message: messageOf(activity) }));
+  return {
+    failures: failed.map((activity) => ({ id: activity.ActivityId, message: messageOf(activity) })),
+    underWay: finished.length < scaleOuts.length,
+  };
+}
+
+/** Leaves out `last` and all before it, which are an earlier write's failures. */
+export function failuresSince(failures: FailedPurchase[], last: string | undefined): FailedPurchase[] {
+  const older = failures.findIndex(({ id }) => id === last);
+  return older === -1 ? failures : failures.slice(0, older);
 }
 
 /** IMMEDIATE_RETRY gives up after five failures in a row. INCREMENTAL_INTERVALS never does, but Drover has to. */

@@ -92,7 +92,9 @@ export function planDelete(desired: Spec, observed: PoolObservation): DeletePlan
 
   const summary = `Delete the pool and ${keepMachines ? 'keep' : 'destroy'} its ${counted(machines.all.length, 'machine')}`;
   const leavesDisks = observed.spec.auto_scaling_config?.data_disk?.some((disk) => !disk.delete_with_instance);
-  plan.add({ step: 'delete', input: { keepMachines }, summary, covers: [], destructive: true });
+  // Machines that are kept leave the cluster too.
+  const removes = { ids: machines.all };
+  plan.add({ step: 'delete', input: { keepMachines }, summary, covers: [], destructive: true, removes });
   if (kept.length > 0) {
     plan.warn(
       `${kept.length} machines leave the cluster but keep running, and keep their bill. Set delete_keep_instance: false to destroy them.`,

@@ -5,29 +5,44 @@ import type { PoolAddress } from './pools.ts';
 export interface Machine {
   id: string;
   running: boolean;
+  addedAt: string;
 }
 
-export async function machinesOf(client: TencentClient, { ClusterId, NodePoolId }: PoolAddress): Promise<Machine[]> {
+export interface Instance {
+  id: string;
+  prepaid: boolean;
+  /** For each data disk, whether it is to be destroyed with the machine. */
+  disksGoWithIt: boolean[];
+}
+
+export async function machinesOf(
+  client: TencentClient,
+  { ClusterId, NodePoolId }: PoolAddress,
+  which: 'ALL' | 'AUTOSCALING_ADDED' = 'ALL',
+): Promise<Machine[]> {
   const Filters = [
     { Name: 'nodepool-id', Values: [NodePoolId] },
-    { Name: 'nodepool-instance-type', Values: ['ALL'] },
+    { Name: 'nodepool-instance-type', Values: [which] },
   ];
   const nodes = await allPages(
     async (page) => (await client.call('DescribeClusterInstances', { ClusterId, Filters, ...page })).InstanceSet,
   );
   return nodes
     .filter((node) => node.NodePoolId === NodePoolId)
-    .map((node) => ({ id: node.InstanceId, running: node.InstanceState === 'running' }));
+    .map((node) => ({ id: node.InstanceId, running: node.InstanceState === 'running', addedAt: node.CreatedTime }));
 }
 
-/** Read from the machines, since the launch configuration only says how the next one will be paid for. */
-export async function prepaidAmong(client: TencentClient, ids: string[]): Promise<string[]> {
-  const prepaid: string[] = [];
+/** Read from the machines, since the launch configuration only says what the next one will be like. */
+export async function instancesOf(client: TencentClient, ids: string[]): Promise<Instance[]> {
+  const instances: Instance[] = [];
   for (const InstanceIds of inBatches(ids)) {
     const { InstanceSet } = await client.call('DescribeInstances', { InstanceIds, Limit: InstanceIds.length });
-    prepaid.push(...InstanceSet.filter((each) => each.InstanceChargeType === 'PREPAID').map((each) => each.InstanceId));
+    for (const { InstanceId: id, InstanceChargeType, DataDisks } of InstanceSet) {
+      const disksGoWithIt = DataDisks.map((disk) => disk.DeleteWithInstance ?? false);
+      instances.push({ id, prepaid: InstanceChargeType === 'PREPAID', disksGoWithIt });
+    }
   }
-  return prepaid;
+  return instances;
 }
 
 /** The id of each live security agent in the region, by its machine's id. The API filters by one machine at most. */
@@ -39,3 +54,6 @@ export async function securityAgents(client: TencentClient): Promise<Map<string 
   const online = machines.filter(({ MachineStatus }) => MachineStatus === 'ONLINE');
   return new Map(online.map(({ InstanceId, Uuid, Quuid }) => [InstanceId, Uuid ?? Quuid]));
 }
+
+/** For a summary or an error: the ids, or their number where there are many. */
+export const namesOf = (ids: string[]): string => (ids.length <= 3 ? ids.join(', ') : `${ids.length} nodes`);

@@ -1,5 +1,7 @@
 import type { Kind } from '../../../model/kind.ts';
 import { TENCENT_CLOUD, type TencentClient } from '../client/client.ts';
+import { DRAIN_STEPS } from './drain-steps.ts';
+import { DRAINING } from './draining.ts';
 import { footprint } from './footprint.ts';
 import { inertSettings } from './inert.ts';
 import { planCreate, planDelete, whyNotDisposable } from './lifecycle.ts';
@@ -7,9 +9,12 @@ import { type Facts, observe } from './observe.ts';
 import { planUpdate } from './plan.ts';
 import { findPools, listPools } from './pools.ts';
 import { missingPermissions, preflight } from './preflight.ts';
-import { rebuildRules } from './rebuilding.ts';
+import { overlapRules, rebuildRules } from './rebuilding.ts';
 import { removals } from './removals.ts';
+import { ROLL_STEPS } from './roll-steps.ts';
+import { ROLLING } from './rolling.ts';
 import { adoptionRules, createRules, rules } from './rules.ts';
+import { readiness } from './scale-progress.ts';
 import { type Spec, schema } from './schema.ts';
 import { STEPS } from './steps.ts';
 import { valueRules } from './value-rules.ts';
@@ -22,13 +27,14 @@ export const NODE_POOL: Kind<Spec, TencentClient, Facts> = {
   schema,
   externalId: { pattern: /^cls-[a-z0-9]+#np-[a-z0-9]+$/, example: 'cls-d2xdg3io#np-380ay1o8' },
   timeouts: { create: 3600, update: 3600, delete: 1800 },
-  steps: STEPS,
+  steps: { ...STEPS, ...ROLL_STEPS, ...DRAIN_STEPS },
 
   rules: (spec) => [...rules(spec)],
   createRules: (spec) => [...createRules(spec)],
   valueRules: (spec) => [...valueRules(spec)],
   warnings: (spec) => [...inertSettings(spec)],
   rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],
+  overlapRules: (desired, live) => [...overlapRules(desired, live)],
   adoptionRules: (desired, observed) => [...adoptionRules(desired, observed)],
   whyNotDisposable,
   preflight,
@@ -42,8 +48,11 @@ export const NODE_POOL: Kind<Spec, TencentClient, Facts> = {
   scopeOf: (spec) => spec.cluster_id,
   find: findPools,
   list: listPools,
+  readiness,
 
   planCreate,
   plan: planUpdate,
   planDelete,
+  rolling: ROLLING,
+  draining: DRAINING,
 };

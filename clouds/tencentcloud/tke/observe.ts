@@ -1,9 +1,9 @@
 import type { Health, Observation, Partly, ReadPurpose, Target } from '../../../model/kind.ts';
 import type { TencentClient } from '../client/client.ts';
 import { mayManageTags } from './account-tags.ts';
-import { type FailedPurchase, failedPurchases, hasGivenUp } from './activities.ts';
+import { type FailedPurchase, hasGivenUp, readPurchases } from './activities.ts';
 import { withCordonAsDeclared } from './inert.ts';
-import { machinesOf, prepaidAmong, securityAgents } from './machines.ts';
+import { instancesOf, machinesOf, securityAgents } from './machines.ts';
 import { type PoolParts, specOf } from './observed-spec.ts';
 import { readParts } from './parts.ts';
 import { addressOf, ownerOf, type PoolAddress } from './pools.ts';
@@ -31,6 +31,10 @@ export interface Facts {
   bought: number;
   ready: number;
   addedByHand: number;
+  /** Some of the missing machines are being bought, or have been and are not in the cluster yet. */
+  buying: boolean;
+  /** The percentage of the nodes that have to be ready. */
+  tolerance: number;
   automationTools: boolean | undefined;
   /** Named neither by the manifest nor by what was applied. So a field that an edit removes is not among them. */
   undeclared: Setting[];
@@ -38,8 +42,8 @@ export interface Facts {
   failures: FailedPurchase[];
   /** Read only while `enhanced_security_service` is to change. */
   agents: NodeAgent[];
-  /** Read only for a delete. */
-  machines: { all: string[]; prepaid: string[] };
+  /** Read only for a delete or a roll. `boughtPrepaid` leaves out those that were added by hand. */
+  machines: { all: string[]; prepaid: string[]; boughtPrepaid: string[] };
   /** The account may not call the tag service. Read only for a delete. */
   tagsDenied: boolean;
 }
@@ -61,7 +65,7 @@ export async function observe(
   const { AutoscalingAdded: scaled, ManuallyAdded: byHand } = pool.NodeCountSummary;
   const { AutoscalingGroupId: groupId = '', LaunchConfigurationId: launchId = '', DesiredNodesNum: desired } = pool;
   const isShort = group !== undefined && pool.LifeState !== 'deleting' && scaled.Total < desired;
-  const failures = isShort ? await failedPurchases(client, groupId) : [];
+  const { failures, underWay } = isShort ? await readPurchases(client, groupId) : { failures: [], underWay: false };
   // Tencent accepted the number but bought nothing. Reporting 0 makes the next plan ask again.
   const isStillWanted = declared[0]?.desired_capacity === desired;
   const stalled = scaled.Total === 0 && hasGivenUp(failures, spec.retry_policy) && isStillWanted;
@@ -88,11 +92,15 @@ export async function observe(
       bought: scaled.Total,
       ready: scaled.Normal,
       addedByHand: byHand.Total,
+      buying: underWay || (isShort && group.InstanceCount > scaled.Total),
+      tolerance: declared[0]?.scale_tolerance ?? 100,
       automationTools: launch?.EnhancedService.AutomationToolsService.Enabled,
       undeclared: undeclaredSettings(spec, declared),
       failures,
       agents: purpose !== 'delete' && securityDiffers(declared, spec) ? await readAgents(client, address) : [],
-      machines: purpose === 'delete' ? await readMachines(client, address) : { all: [], prepaid: [] },
+      machines: purpose
+        ? await readMachines(client, address, byHand.Total)
+        : { all: [], prepaid: [], boughtPrepaid: [] },
       // It serves only a warning, so a fault of the tag service does not hold up a delete.
       tagsDenied: purpose === 'delete' && !(await mayManageTags(client).catch(() => true)),
     },
@@ -122,7 +130,14 @@ async function readAgents(client: TencentClient, address: PoolAddress): Promise<
   return running.map(({ id }) => ({ machine: id, agent: agents.get(id) }));
 }
 
-async function readMachines(client: TencentClient, address: PoolAddress): Promise<Facts['machines']> {
+async function readMachines(
+  client: TencentClient,
+  address: PoolAddress,
+  addedByHand: number,
+): Promise<Facts['machines']> {
   const all = (await machinesOf(client, address)).map(({ id }) => id);
-  return { all, prepaid: await prepaidAmong(client, all) };
+  const prepaid = (await instancesOf(client, all)).filter((each) => each.prepaid).map(({ id }) => id);
+  if (addedByHand === 0 || prepaid.length === 0) return { all, prepaid, boughtPrepaid: prepaid };
+  const bought = (await machinesOf(client, address, 'AUTOSCALING_ADDED')).map(({ id }) => id);
+  return { all, prepaid, boughtPrepaid: prepaid.filter((id) => bought.includes(id)) };
 }

@@ -6,7 +6,7 @@ import { PoolUpdate } from './builder.ts';
 import type { Facts } from './observe.ts';
 import { groupParameters, launchParameters, poolParameters } from './requests.ts';
 import { rules } from './rules.ts';
-import { fieldOf, type Spec } from './schema.ts';
+import { fieldOf, GROUP, type Spec } from './schema.ts';
 import { type SizeEdits, sizeSteps } from './sizing.ts';
 import type { Planned } from './steps.ts';
 import { warnOfNoReturn, warnOfResize, warnOfSettings } from './warnings.ts';
@@ -54,6 +54,11 @@ function refuseConflicts(plan: PoolUpdate): void {
 
 const named = (covers: Path[]): string => [...new Set(covers.map(fieldOf))].join(', ');
 
+/** The pool's own fields that reach new nodes only. */
+const NEW_NODE_FIELDS = ['node_os', 'node_os_type', 'user_data', 'pre_start_user_script'];
+
+const outdating = (outdates: boolean): Pick<Planned, 'outdates'> => (outdates ? { outdates: GROUP } : {});
+
 export function autoscalerStep(on: boolean): Planned {
   const summary = `Turn the autoscaler ${on ? 'on' : 'off'}`;
   return { step: 'modifyPool', input: { request: { EnableAutoscale: on } }, summary, covers: [['enable_auto_scale']] };
@@ -94,7 +99,16 @@ function modifyLaunch(plan: PoolUpdate): void {
   const call = plan.callFor(launchParameters(launch, automationTools));
   if (!call) return;
   const input = { LaunchConfigurationId: launchId, ...call.request };
-  plan.add({ step: 'modifyLaunch', input, summary: `Set ${named(call.covers)} for new nodes`, covers: call.covers });
+  const { covers } = call;
+  // The security agent is switched on running nodes too.
+  const outdates = covers.some((path) => fieldOf(path) !== 'enhanced_security_service');
+  plan.add({
+    step: 'modifyLaunch',
+    input,
+    summary: `Set ${named(covers)} for new nodes`,
+    covers,
+    ...outdating(outdates),
+  });
 }
 
 /** The modify call cannot empty these three settings. */
@@ -107,7 +121,8 @@ function clearLaunch(plan: PoolUpdate): void {
   });
   if (!call) return;
   const input = { LaunchConfigurationId: plan.observed.facts.launchId, ...call.request };
-  plan.add({ step: 'clearLaunch', input, summary: `Clear ${named(call.covers)} for new nodes`, covers: call.covers });
+  const { covers } = call;
+  plan.add({ step: 'clearLaunch', input, summary: `Clear ${named(covers)} for new nodes`, covers, outdates: GROUP });
 }
 
 export function instanceTypesStep({ auto_scaling_config: launch }: Partly<Spec>): Planned {
@@ -131,7 +146,14 @@ function modifyPool(plan: PoolUpdate): void {
   const call = plan.callFor(poolParameters(plan.next));
   if (!call) return;
   const input = { request: call.request, owner: plan.observed.owner };
-  plan.add({ step: 'modifyPool', input, summary: `Set ${named(call.covers)}`, covers: call.covers });
+  const outdates = plan.changesField(...NEW_NODE_FIELDS);
+  plan.add({
+    step: 'modifyPool',
+    input,
+    summary: `Set ${named(call.covers)}`,
+    covers: call.covers,
+    ...outdating(outdates),
+  });
 }
 
 function resize(plan: PoolUpdate): void {

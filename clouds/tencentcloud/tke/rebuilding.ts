@@ -1,10 +1,11 @@
-import type { Problem } from '../../../model/kind.ts';
+import type { Partly, Problem } from '../../../model/kind.ts';
 import { overlaps } from '../../../model/spec/paths.ts';
 import { type Problems, problemsIn } from '../../kit/rules.ts';
 import type { PoolObservation } from './observe.ts';
 import { fieldOf, type Spec } from './schema.ts';
 import type { Setting } from './undeclared.ts';
 
+const at = problemsIn();
 const inLaunch = problemsIn('auto_scaling_config');
 
 const LONGEST_VALUE_SHOWN = 100;
@@ -24,4 +25,13 @@ export function* rebuildRules(desired: Spec, { facts }: PoolObservation): Proble
   const noGroup = inLaunch('orderly_security_group_ids', 'TKE may refuse a pool without a security group; name one');
   const isSaid = losses.some(({ path }) => overlaps(path, noGroup.path));
   if (!desired.auto_scaling_config.orderly_security_group_ids?.length && !isSaid) yield noGroup;
+}
+
+export function* overlapRules({ scaling_group_name: name }: Spec, live: Partly<Spec>): Problems {
+  if (name && name === live.scaling_group_name) {
+    yield at(
+      'scaling_group_name',
+      `is unique in the account, and the present pool has ${name}; give the new one another`,
+    );
+  }
 }

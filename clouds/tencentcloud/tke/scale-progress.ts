@@ -1,5 +1,5 @@
 import type { Partly, Progress } from '../../../model/kind.ts';
-import { hasGivenUp } from './activities.ts';
+import { failuresSince, hasGivenUp } from './activities.ts';
 import type { PoolObservation } from './observe.ts';
 import type { Spec } from './schema.ts';
 
@@ -21,12 +21,32 @@ export function scaleProgress({ facts, spec }: PoolObservation, applied: Partly<
     : started || desired <= before.nodes;
   if (reached) return { state: 'done' };
 
-  const older = failures.findIndex(({ id }) => id === before.lastFailure);
-  const recent = older === -1 ? failures : failures.slice(0, older);
+  const recent = failuresSince(failures, before.lastFailure);
   const count = `${ready} of ${desired} nodes are ready`;
   if (!recent[0]) return { state: 'pending', note: count };
   const reason = `${count}, and Auto Scaling could not buy the rest: ${recent[0].message}`;
   const tolerable = applied.wait_node_ready && bought > 0 && bought >= needed;
   const hopeless = hasGivenUp(recent, spec.retry_policy) && !tolerable;
   return hopeless ? { state: 'failed', reason } : { state: 'pending', note: reason };
+}
+
+type Readiness = Extract<Progress, { state: 'done' | 'pending' | 'failed' }>;
+
+/** For a pool that lacks machines. `count` says how many it has. */
+export function purchaseProgress({ facts, spec }: PoolObservation, count: string, lastFailure?: string): Readiness {
+  const recent = failuresSince(facts.failures, lastFailure);
+  if (!recent[0]) return { state: 'pending', note: count };
+  const reason = `${count}, and Auto Scaling could not buy the rest: ${recent[0].message}`;
+  // The failures may be those of an earlier purchase, so one that is under way gets its chance.
+  const hopeless = hasGivenUp(recent, spec.retry_policy) && !facts.buying;
+  return hopeless ? { state: 'failed', reason } : { state: 'pending', note: reason };
+}
+
+export function readiness(observed: PoolObservation): Readiness {
+  const { bought, ready, tolerance, sizes } = observed.facts;
+  // Even a tolerance of 0 does not let a pool without nodes take over from one that has some.
+  const needed = Math.max(Math.ceil((sizes.desired * tolerance) / 100), Math.min(sizes.desired, 1));
+  if (ready >= needed) return { state: 'done' };
+  const count = `${ready} of ${sizes.desired} nodes are ready`;
+  return bought >= needed ? { state: 'pending', note: count } : purchaseProgress(observed, count);
 }

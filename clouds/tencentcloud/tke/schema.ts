@@ -8,9 +8,14 @@ import { nodeSchema } from './node-schema.ts';
 
 export const DEFAULT_OS = 'tlinux2.4x86_64';
 
+/** A pool is one group of nodes, and this is its name. */
+export const GROUP = 'nodes';
+
+export const MOST_NODES = 2000;
+
 export const isCustomImage = (os: string | undefined): boolean => os?.startsWith('img-') ?? false;
 
-const size = z.int().min(0).max(2000);
+const size = z.int().min(0).max(MOST_NODES);
 
 const labelKey = z
   .string()

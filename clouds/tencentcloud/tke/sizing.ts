@@ -1,5 +1,6 @@
 import type { Path } from '../../../model/spec/paths.ts';
 import type { Sizes } from './observe.ts';
+import { GROUP } from './schema.ts';
 import type { Planned } from './steps.ts';
 
 /** The sizes that are to change. */
@@ -11,7 +12,7 @@ export interface SizeEdits {
 
 const holds = ({ min, max }: Sizes, nodes: number): boolean => min <= nodes && nodes <= max;
 
-function bounds(verb: string, { min, max }: Omit<Sizes, 'desired'>, covers: Path[]): Planned {
+export function bounds(verb: string, { min, max }: Omit<Sizes, 'desired'>, covers: Path[]): Planned {
   return { step: 'setBounds', input: { min, max }, summary: `${verb} the bounds to ${min}–${max} nodes`, covers };
 }
 
@@ -32,6 +33,7 @@ export function sizeSteps(now: Sizes, edits: SizeEdits, groupId: string): Planne
     summary: `${shrinks ? 'Shrink' : 'Grow'} from ${now.desired} to ${desired} nodes`,
     covers: covering('desired_capacity'),
     destructive: shrinks,
+    ...(shrinks && { removes: { group: GROUP, downTo: desired } }),
   };
 
   const boundsMove = min !== now.min || max !== now.max;

@@ -5,7 +5,7 @@ import type { As, Tke } from '../client/actions.ts';
 import type { TencentClient } from '../client/client.ts';
 import { beforeWrite } from '../client/failures.ts';
 import { withTagsCreated } from './account-tags.ts';
-import { failedPurchases } from './activities.ts';
+import { readPurchases } from './activities.ts';
 import { securityAgents } from './machines.ts';
 import type { Facts, PoolObservation } from './observe.ts';
 import { readGroup, readLaunch } from './parts.ts';
@@ -15,12 +15,15 @@ import { scaleProgress } from './scale-progress.ts';
 import type { Spec } from './schema.ts';
 import { wholeGroupRequest, wholeLaunchRequest, wholePoolRequest } from './whole-requests.ts';
 
-type PoolStep<Input> = Step<Spec, TencentClient, Facts, Input>;
+export type PoolStep<Input> = Step<Spec, TencentClient, Facts, Input>;
 
-const receiptOf = ({ RequestId }: { RequestId: string }): Receipt => ({ requestId: RequestId });
+export const receiptOf = ({ RequestId }: { RequestId: string }): Receipt => ({ requestId: RequestId });
 
 /** Pending until the pool is ready; then `judge` gives the step's progress. */
-function whenSettled(observed: PoolObservation | undefined, judge: (pool: PoolObservation) => Progress): Progress {
+export function whenSettled(
+  observed: PoolObservation | undefined,
+  judge: (pool: PoolObservation) => Progress,
+): Progress {
   if (!observed) return ABSENT;
   return observed.health.state === 'ready' ? judge(observed) : { state: 'pending', note: observed.health.reason };
 }
@@ -41,7 +44,7 @@ const create: PoolStep<null> = {
     whenSettled(await observe(), (pool) => scaleProgress(pool, applied, { nodes: 0 })),
 };
 
-async function sendPoolEdit(context: SendContext<Spec, TencentClient>, changed: PoolRequest): Promise<Receipt> {
+export async function sendPoolEdit(context: SendContext<Spec, TencentClient>, changed: PoolRequest): Promise<Receipt> {
   const { client, target, desired } = context;
   const address = addressOf(target);
   const pool = await beforeWrite(readPool(client, address));
@@ -83,7 +86,7 @@ const resize: PoolStep<{ from: number; to: number; groupId: string }> = {
   repeatable: true,
   async send({ client, target }, { from, to, groupId }) {
     if (to > from) await beforeWrite(refuseHiddenShrink(client, target, to));
-    const [lastFailure] = await beforeWrite(failedPurchases(client, groupId));
+    const [lastFailure] = (await beforeWrite(readPurchases(client, groupId))).failures;
     const request = { ...addressOf(target), DesiredCapacity: to };
     const reply = await client.call('ModifyNodePoolDesiredCapacityAboutAsg', request);
     return { ...receiptOf(reply), handle: lastFailure?.id };

@@ -2,10 +2,6 @@ import { OWNER_TAG } from '../../../model/kind.ts';
 import { TAG_PERMISSIONS } from './account-tags.ts';
 import type { PoolUpdate } from './builder.ts';
 import type { PoolObservation } from './observe.ts';
-import type { Planned } from './steps.ts';
-
-const NEW_NODE_STEPS: Planned['step'][] = ['modifyLaunch', 'clearLaunch', 'setInstanceTypes'];
-const NEW_NODE_FIELDS = ['node_os', 'node_os_type', 'user_data', 'pre_start_user_script'];
 
 export const PREPAID_WARNING =
   'Buying prepaid machines cannot be undone: each is paid for its whole period, and outlives a shrink or a delete.';
@@ -22,13 +18,7 @@ export function ownerTagWarning({ owner, facts }: PoolObservation): string | und
 export function warnOfResize(plan: PoolUpdate): void {
   const resize = plan.steps.find(({ step }) => step === 'resize');
   if (!resize) return;
-  const { termination_policies, auto_scaling_config: launch, enable_auto_scale } = plan.next;
-  if (resize.destructive) {
-    const first = termination_policies?.[0] === 'NEWEST_INSTANCE' ? 'newest' : 'oldest';
-    plan.warn(
-      `A shrink does not drain nodes: the ${first} are removed with their pods still running. Drain them first.`,
-    );
-  }
+  const { auto_scaling_config: launch, enable_auto_scale } = plan.next;
   if (resize.destructive && launch?.instance_charge_type === 'PREPAID') {
     plan.warn('Prepaid machines are paid for until they expire, even once they leave the pool.');
   }
@@ -39,16 +29,12 @@ export function warnOfResize(plan: PoolUpdate): void {
   }
 }
 
-function isForNewNodes({ step, covers }: Planned): boolean {
-  return NEW_NODE_STEPS.includes(step) && covers.some((path) => !path.includes('enhanced_security_service'));
-}
-
 /** Says which nodes the new settings reach. */
 export function warnOfSettings(plan: PoolUpdate): void {
   if (plan.changesField('labels', 'taints')) {
     plan.warn('Label and taint edits reach running nodes at once, and can evict their pods.');
   }
-  if (plan.steps.some(isForNewNodes) || plan.changesField(...NEW_NODE_FIELDS)) {
+  if (plan.steps.some(({ step, outdates }) => outdates || step === 'setInstanceTypes')) {
     plan.warn(
       'Edits to the launch configuration, the OS and the scripts reach new nodes only. Running nodes stay as they are.',
     );
