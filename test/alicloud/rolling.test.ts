@@ -142,6 +142,13 @@ test('a batch that the zone cannot fill buys nothing', async () => {
   expect(cluster.inventory.nodes.task).toBe(2);
 });
 
+test('a lower size is not sent, since EMR has no purchase to take back', async () => {
+  const cluster = await Cluster.create(cloud, SMALL);
+  const step = rolling.resize(await cluster.observe('roll'), 'task', 1, 'a');
+  await expect(cluster.send(step)).rejects.toMatchObject({ failure: { class: 'busy' } });
+  expect(writes()).toEqual(['RunCluster']);
+});
+
 test('nodes go ten at a time, and each batch waits for YARN', async () => {
   set('decommission_seconds', 3600);
   const spec = edited(SMALL, { [TASK]: group('task', 'TASK', 13, { graceful_shutdown: true }) });

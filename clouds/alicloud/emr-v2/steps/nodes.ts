@@ -1,3 +1,4 @@
+import { CloudError } from '../../../../model/cloud.ts';
 import type { Progress } from '../../../../model/kind.ts';
 import { ABSENT, DONE } from '../../../kit/progress.ts';
 import { describeReason } from '../api.ts';
@@ -28,6 +29,11 @@ export const addNodes: EmrStep<Growth> = {
   usualSeconds: 240,
 
   async send(context, { group, from, to, terms, batch }) {
+    // A roll asks for a lower size if a node went between two of its reads. The next read settles that.
+    if (to <= from) {
+      const message = `node group ${group} changed size while it was read`;
+      throw new CloudError({ class: 'busy', action: 'IncreaseNodes', code: 'SizeChanged', message });
+    }
     return apiOf(context).write('IncreaseNodes', {
       NodeGroupId: await groupId(context, group),
       IncreaseNodeCount: to - from,
