@@ -10,6 +10,7 @@ import { AUTOMATION_ACTIONS, CVM_ACTIONS, WORKLOAD_PROTECTION_ACTIONS } from './
 import { CREDENTIAL, checkSignature } from './signature.ts';
 import { entry, type State } from './state.ts';
 import { assumeRoleWithWebIdentity, FEDERATION, SIGN_IN } from './sts.ts';
+import { CVM_SUPPLY_ACTIONS, SCALING_LIMIT_ACTIONS, VPC_ACTIONS } from './supply.ts';
 import { SWITCHES } from './switches.ts';
 import { TAG_ACTIONS } from './tags.ts';
 import { TKE_ACTIONS } from './tke.ts';
@@ -17,8 +18,9 @@ import { TKE_ACTIONS } from './tke.ts';
 /** All products share one address here, so the API version tells them apart. */
 export const ACTIONS_BY_VERSION: Record<string, Record<string, Action>> = {
   '2018-05-25': { ...TKE_ACTIONS, ...CLUSTER_ACTIONS },
-  '2018-04-19': AUTO_SCALING_ACTIONS,
-  '2017-03-12': CVM_ACTIONS,
+  '2018-04-19': { ...AUTO_SCALING_ACTIONS, ...SCALING_LIMIT_ACTIONS },
+  // CVM and VPC have the same version.
+  '2017-03-12': { ...CVM_ACTIONS, ...CVM_SUPPLY_ACTIONS, ...VPC_ACTIONS },
   '2020-10-28': AUTOMATION_ACTIONS,
   '2018-02-28': WORKLOAD_PROTECTION_ACTIONS,
   '2018-08-13': TAG_ACTIONS,

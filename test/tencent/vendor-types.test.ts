@@ -21,7 +21,10 @@ function modelsOf(product) {
   const membersOf = (body) =>
     [...body.matchAll(/(\w+)(\??): (.+);/g)].map(([, name, mark, type]) => [name, { type, required: !mark }]);
   const interfaces = [...source.matchAll(/export interface (\w+) \{(.*?)\}/gs)];
-  return Object.fromEntries(interfaces.map(([, name, body]) => [name, Object.fromEntries(membersOf(body))]));
+  const empty = [...source.matchAll(/export type (\w+) = null;()/g)];
+  return Object.fromEntries(
+    [...interfaces, ...empty].map(([, name, body]) => [name, Object.fromEntries(membersOf(body))]),
+  );
 }
 
 const MODELS = Object.fromEntries(Object.keys(VERSIONS).map((product) => [product, modelsOf(product)]));
@@ -50,7 +53,7 @@ function departures(models, type, schema, at = type) {
   if (schema.type !== 'object' || !models[type]) {
     return type.split(' | ').includes(schema.type.replace('integer', 'number')) ? [] : [`${at} is not ${schema.type}`];
   }
-  return Object.entries(schema.properties).flatMap(([name, member]) => {
+  return Object.entries(schema.properties ?? {}).flatMap(([name, member]) => {
     const known = models[type][name];
     return known ? departures(models, known.type, member, `${at}.${name}`) : [`${at}.${name} does not exist`];
   });
@@ -89,7 +92,7 @@ test('the two JSON strings in a create hold only what Auto Scaling defines', () 
 test("the simulator's replies hold only what the SDK defines", async () => {
   const requests = [];
   wire.simulation.intercept = ({ action, write }, request) => {
-    if (!write) requests.push({ action, request });
+    if (!write && action in ACTIONS) requests.push({ action, request });
   };
   const pools = [];
   for (const { manifest } of Object.values(SUBJECTS[0].bases)) pools.push(await wire.create(manifest.spec));
@@ -100,12 +103,16 @@ test("the simulator's replies hold only what the SDK defines", async () => {
     await NODE_POOL.observe(wire.client, pool, [], 'delete');
   }
   await NODE_POOL.list(wire.client, undefined);
+  await NODE_POOL.draining.inspect(wire.client, pools[0], []);
+  const { spec } = SUBJECTS[0].bases.small.manifest;
+  await NODE_POOL.shortages(wire.client, { spec, nodes: { nodes: 1 }, isNew: true });
+  await NODE_POOL.missingPermissions(wire.client);
 
   wire.simulation.intercept = undefined;
   const found = requests.flatMap(({ action, request }) => {
     const { Response } = wire.simulation.answer(request).reply.body;
     return departures(MODELS[ACTIONS[action].product], `${action}Response`, schemaOfValue(Response));
   });
-  expect(new Set(requests.map(({ action }) => action)).size).toBe(10);
+  expect(new Set(requests.map(({ action }) => action)).size).toBe(16);
   expect(found).toEqual([]);
 });

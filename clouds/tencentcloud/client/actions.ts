@@ -4,6 +4,7 @@ import type * as Cwp from 'tencentcloud-sdk-nodejs/tencentcloud/services/cwp/v20
 import type * as Tag from 'tencentcloud-sdk-nodejs/tencentcloud/services/tag/v20180813/tag_models.js';
 import type * as Tat from 'tencentcloud-sdk-nodejs/tencentcloud/services/tat/v20201028/tat_models.js';
 import type * as Tke from 'tencentcloud-sdk-nodejs/tencentcloud/services/tke/v20180525/tke_models.js';
+import type * as Vpc from 'tencentcloud-sdk-nodejs/tencentcloud/services/vpc/v20170312/vpc_models.js';
 import type * as z from 'zod';
 import * as replies from './replies.ts';
 
@@ -13,6 +14,7 @@ export const VERSIONS = {
   tke: '2018-05-25',
   as: '2018-04-19',
   cvm: '2017-03-12',
+  vpc: '2017-03-12',
   tat: '2020-10-28',
   cwp: '2018-02-28',
   tag: '2018-08-13',
@@ -44,10 +46,14 @@ export interface Requests {
   DescribeAutoScalingGroups: As.DescribeAutoScalingGroupsRequest;
   DescribeLaunchConfigurations: As.DescribeLaunchConfigurationsRequest;
   DescribeAutoScalingActivities: As.DescribeAutoScalingActivitiesRequest;
+  DescribeAccountLimits: Record<string, never>;
   ModifyAutoScalingGroup: As.ModifyAutoScalingGroupRequest;
   ModifyLaunchConfigurationAttributes: As.ModifyLaunchConfigurationAttributesRequest;
   ClearLaunchConfigurationAttributes: As.ClearLaunchConfigurationAttributesRequest;
   DescribeInstances: Cvm.DescribeInstancesRequest;
+  DescribeZoneInstanceConfigInfos: Cvm.DescribeZoneInstanceConfigInfosRequest;
+  DescribeAccountQuota: Cvm.DescribeAccountQuotaRequest;
+  DescribeSubnets: Vpc.DescribeSubnetsRequest;
   DescribeInvocations: Tat.DescribeInvocationsRequest;
   InvokeCommand: Tat.InvokeCommandRequest;
   DescribeMachines: Cwp.DescribeMachinesRequest;
@@ -76,10 +82,14 @@ export const ACTIONS = {
   DescribeAutoScalingGroups: { product: 'as', reply: replies.scalingGroups },
   DescribeLaunchConfigurations: { product: 'as', reply: replies.launchConfigurations },
   DescribeAutoScalingActivities: { product: 'as', reply: replies.activities },
+  DescribeAccountLimits: { product: 'as', reply: replies.scalingLimits },
   ModifyAutoScalingGroup: { product: 'as', reply: replies.accepted },
   ModifyLaunchConfigurationAttributes: { product: 'as', reply: replies.accepted },
   ClearLaunchConfigurationAttributes: { product: 'as', reply: replies.accepted },
   DescribeInstances: { product: 'cvm', reply: replies.instances },
+  DescribeZoneInstanceConfigInfos: { product: 'cvm', reply: replies.offers },
+  DescribeAccountQuota: { product: 'cvm', reply: replies.quotas },
+  DescribeSubnets: { product: 'vpc', reply: replies.subnets },
   DescribeInvocations: { product: 'tat', reply: replies.invocations },
   InvokeCommand: { product: 'tat', reply: replies.commandInvoked },
   DescribeMachines: { product: 'cwp', reply: replies.securedMachines },

@@ -187,3 +187,21 @@ export const securedMachines = z.object({
 export const tags = z.object({
   Tags: results(z.object({ TagKey: z.string(), TagValue: blankable, CanDelete: count })),
 });
+export const subnets = z.object({ SubnetSet: results(z.object({ SubnetId: z.string(), Zone: z.string() })) });
+export const offers = z.object({
+  InstanceTypeQuotaSet: results(
+    z.object({ Zone: z.string(), InstanceType: z.string(), Status: z.string(), Cpu: number }),
+  ),
+});
+const zoneQuotas = list(z.object({ Zone: blankable, RemainingQuota: count }));
+export const quotas = z.object({
+  AccountQuotaOverview: block({
+    AccountQuota: block({ PostPaidQuotaSet: zoneQuotas, SpotPaidQuotaSet: zoneQuotas, PrePaidQuotaSet: zoneQuotas }),
+  }),
+});
+export const scalingLimits = z.object({
+  NumberOfAutoScalingGroups: z.number(),
+  MaxNumberOfAutoScalingGroups: z.number(),
+  NumberOfLaunchConfigurations: z.number(),
+  MaxNumberOfLaunchConfigurations: z.number(),
+});

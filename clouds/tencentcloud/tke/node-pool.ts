@@ -16,6 +16,7 @@ import { ROLLING } from './rolling.ts';
 import { adoptionRules, createRules, rules } from './rules.ts';
 import { readiness } from './scale-progress.ts';
 import { type Spec, schema } from './schema.ts';
+import { shortages } from './shortages.ts';
 import { STEPS } from './steps.ts';
 import { valueRules } from './value-rules.ts';
 
@@ -38,6 +39,7 @@ export const NODE_POOL: Kind<Spec, TencentClient, Facts> = {
   adoptionRules: (desired, observed) => [...adoptionRules(desired, observed)],
   whyNotDisposable,
   preflight,
+  shortages,
   missingPermissions,
   nameOf: (spec) => `${spec.cluster_id}/${spec.name}`,
   declaredNodes: (spec) => ({ nodes: spec.desired_capacity ?? spec.min_size }),

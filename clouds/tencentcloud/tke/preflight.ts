@@ -3,6 +3,7 @@ import type { TencentClient } from '../client/client.ts';
 import { lacksRoomForOwnerTag, MOST_VALUES_PER_KEY, mayManageTags, TAG_PERMISSIONS } from './account-tags.ts';
 import { addressOf, clusterExists, ownerOf, readPool } from './pools.ts';
 import type { Spec } from './schema.ts';
+import { deniedSupplyReads } from './supply.ts';
 
 /**
  * Without the tag calls, a pool that has an ownership tag may have been built without them too, so that account keeps
@@ -35,6 +36,7 @@ export async function preflight(
 }
 
 export async function missingPermissions(client: TencentClient): Promise<string[]> {
-  if (await mayManageTags(client)) return [];
-  return [`${TAG_PERMISSIONS}: TKE may refuse every new pool and every new tag, and an adopted pool is not rebuilt.`];
+  const [hasTags, supply] = await Promise.all([mayManageTags(client), deniedSupplyReads(client)]);
+  const tags = `${TAG_PERMISSIONS}: TKE may refuse every new pool and every new tag, and an adopted pool is not rebuilt.`;
+  return hasTags ? supply : [tags, ...supply];
 }
