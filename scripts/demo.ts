@@ -19,12 +19,8 @@ const SPEED = 120;
 const FEDERATED = process.argv.slice(2).filter((word) => word === '--federated');
 const CLI = join(ROOT, 'bin', 'drover.js');
 const DATA_LAKE = 'examples/alicloud/data-lake.yaml';
-const EXAMPLES = [
-  DATA_LAKE,
-  'examples/alicloud/emr-v1-hadoop.yaml',
-  'examples/azure/spark.yaml',
-  'examples/tencent/on-demand.yaml',
-];
+const POOL = 'examples/tencent/on-demand.yaml';
+const EXAMPLES = [DATA_LAKE, 'examples/alicloud/emr-v1-hadoop.yaml', 'examples/azure/spark.yaml', POOL];
 const SECRETS = ['hdinsight-gateway-password', 'hdinsight-ssh-password', 'hdinsight-storage-key'];
 const FILES = EXAMPLES.flatMap((path) => ['-f', path]);
 const MENDING_PATIENCE_MILLISECONDS = 30_000;
@@ -79,6 +75,23 @@ async function scale(stack: Stack, folder: string): Promise<void> {
   await writeFile(edited, String(manifest));
   await drover(stack, ['apply', '--yes', '-f', edited]);
   check((await dataLake(stack)).nodes.task === 5, 'The cloud has 5 task nodes.');
+}
+
+async function roll(stack: Stack, folder: string): Promise<void> {
+  chapter('Give the node pool a new image, and roll its nodes with their pods drained');
+  const manifest = parseDocument(await readFile(join(ROOT, POOL), 'utf8'));
+  manifest.setIn(['spec', 'node_os'], 'ubuntu22.04x86_64');
+  manifest.setIn(['policy', 'drain'], '15m');
+  const edited = join(folder, 'pool.yaml');
+  await writeFile(edited, String(manifest));
+  const name = String(manifest.get('name'));
+  const outdated = async (): Promise<number> =>
+    (await (await fetch(`${stack.url}/v1/resources/${name}`)).json()).status.outdated_nodes;
+  await drover(stack, ['apply', '--yes', '-f', edited]);
+  const before = await outdated();
+  check(before > 0, `${before} nodes still run the old image.`);
+  await drover(stack, ['roll', name, '--surge', '2', '--yes']);
+  check((await outdated()) === 0, 'No node runs the old image.');
 }
 
 async function meddle(stack: Stack): Promise<void> {
@@ -138,6 +151,7 @@ async function demo(folder: string): Promise<void> {
     if (FEDERATED.length > 0) await drover(stack, ['doctor']);
     await create(stack);
     await scale(stack, folder);
+    await roll(stack, folder);
     await meddle(stack);
     await tearDown(stack);
     if (FEDERATED.length > 0) await countSignIns(stack);

@@ -47,7 +47,7 @@ async function building(policy = FIRST) {
 /** The stock call still offers the type, so that it is the build that fails. */
 function sellOutUnseen() {
   set('sold_out', 'S6.LARGE8');
-  set('stock_is_stale', true);
+  set('stale_stock', true);
 }
 
 describe('a replacement that creates first', () => {

@@ -78,15 +78,18 @@ test('a plan lists the drain, or says that there is none', async () => {
   ]);
 });
 
-test.each([true, false])('a reviewed shrink ends at its size, where a removal lowers the number: %s', async (lowers) => {
-  set('removal_lowers_desired', lowers);
-  await bed.apply(manifestOf({}, DRAIN));
-  const smaller = manifestOf({ desired_capacity: 1 }, DRAIN);
-  const { steps } = await bed.api.plan('pool', smaller);
-  await bed.apply(smaller, { approve: steps.flatMap(({ id }) => id ?? []) });
-  await expectAtRest();
-  expect([machines().length, harmedPods()]).toEqual([1, 0]);
-});
+test.each([true, false])(
+  'a reviewed shrink ends at its size, where a removal lowers the number: %s',
+  async (lowers) => {
+    set('removal_lowers_desired', lowers);
+    await bed.apply(manifestOf({}, DRAIN));
+    const smaller = manifestOf({ desired_capacity: 1 }, DRAIN);
+    const { steps } = await bed.api.plan('pool', smaller);
+    await bed.apply(smaller, { approve: steps.flatMap(({ id }) => id ?? []) });
+    await expectAtRest();
+    expect([machines().length, harmedPods()]).toEqual([1, 0]);
+  },
+);
 
 test('a budget that allows one eviction at a time is waited for', async () => {
   await bed.apply(manifestOf({}, DRAIN));

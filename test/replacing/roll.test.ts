@@ -93,7 +93,9 @@ describe('a roll', () => {
     const capacity = watchCapacity();
     const operation = await bed.finished(bed.api.roll('pool', { surge }));
     expect(operation).toMatchObject({ status: 'succeeded', purpose: 'roll' });
-    expect(operation.steps.filter(({ action }) => action === REMOVE).length).toBeGreaterThanOrEqual(Math.ceil(3 / surge));
+    expect(operation.steps.filter(({ action }) => action === REMOVE).length).toBeGreaterThanOrEqual(
+      Math.ceil(3 / surge),
+    );
     expect(capacity().fewestReady).toBe(3);
     expect(systems()).toEqual(ALL_NEW);
     expect(settings()).toEqual([3, 3, 3, true]);
@@ -163,7 +165,9 @@ describe('a roll', () => {
   test('is ended by an edit, which starts from the settings as they were', async () => {
     const old = await midRoll();
     const edited = manifestOf({ ...AUTOSCALED, ...NEW_OS, max_size: 9 });
-    expect((await bed.api.plan('pool', edited)).warnings).toContainEqual(expect.stringContaining('ends the running roll'));
+    expect((await bed.api.plan('pool', edited)).warnings).toContainEqual(
+      expect.stringContaining('ends the running roll'),
+    );
     await bed.apply(edited, { approve: [] });
     expect([machines(), settings()]).toEqual([old, [3, 3, 9, true]]);
     await expectAtRest();

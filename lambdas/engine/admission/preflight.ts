@@ -1,6 +1,7 @@
 import type { Problem } from '../../../model/kind.ts';
 import { type Block, overlaps, shapeAt } from '../../../model/spec/paths.ts';
 import { firstUses, usesOf } from '../../../model/spec/references.ts';
+import { targetOf } from '../../store/records/incarnation.ts';
 import type { Work } from '../decision/decision.ts';
 import { desiredSpecOf } from '../decision/desired-spec.ts';
 import type { Situation } from '../decision/situation.ts';
@@ -54,7 +55,15 @@ export async function preflight(
   const problems = [...kind.createRules(spec), ...(await secretProblems(services, provider, spec))];
   const lacksParent = usesOf(shape, spec, 'ref').length > 0;
   if (problems.length > 0 || source === 'record' || lacksParent || !kind.preflight) return problems;
-  const replacing = action === 'create' || (action === 'replace' && work.createsFirst) ? undefined : target;
+  const createsFirst = action === 'replace' && work.createsFirst;
+  // The cloud would only repeat that the old object is in the way.
+  if (createsFirst && kind.overlapRules?.(spec, work.assessment.liveSpec).length) return [];
+  // A new object that creates first takes the place of an earlier new one, if of any.
+  const replacing = createsFirst
+    ? targetOf(resource.replacement?.second.incarnation)
+    : action === 'create'
+      ? undefined
+      : target;
   const found = await provider.call(async (client) => (await kind.preflight?.(client, spec, replacing)) ?? []);
   return Promise.all(found.map(async ({ path, message }) => ({ path, message: await provider.scrub(message) })));
 }
