@@ -6,6 +6,8 @@ import { MUTATIONS } from './mutations.ts';
 import { randomCase } from './random.ts';
 import type { Setting } from './run.ts';
 import { SCENARIOS } from './scenarios.ts';
+import { UPGRADE_SCENARIOS } from './upgrades/scenarios.ts';
+import { isExhausted } from './upgrades/subjects.ts';
 import type { Ending } from './verdict.ts';
 
 /** Counts one more of something, and returns how many that makes. */
@@ -40,6 +42,8 @@ export interface Selection {
 }
 
 export const RANDOM_RUNS = 1000;
+/** How many random upgrades there are for each other random run. */
+const UPGRADE_SHARE = 0.3;
 
 const agrees = (id: string, pattern: string): boolean => {
   const wanted = pattern.split('/');
@@ -53,12 +57,15 @@ export async function* select({
 }: Selection): AsyncGenerator<Case> {
   const wanted = (id: string) => patterns.some((pattern) => agrees(id, pattern));
   const among = (cases: Case[]) => cases.filter(({ id }) => wanted(id));
-  for (const scenario of SCENARIOS)
+  for (const scenario of [...SCENARIOS, ...UPGRADE_SCENARIOS.filter(({ subject }) => isExhausted(subject))])
     if (wanted(`${scenario.subject.kind}/${scenario.name}`)) yield* among(await exhaustiveCases(scenario));
   for (const subject of SUBJECTS) if (wanted(`${subject.kind}/secrets`)) yield* among(await canaryCases(subject));
-  const named = patterns.flatMap((pattern) => /^random\/([^*]+)$/.exec(pattern)?.[1] ?? []);
-  const seeds = named.length > 0 ? named : Array.from({ length: randomRuns }, (_, index) => `${seed}${index}`);
-  yield* among(seeds.map(randomCase));
+  for (const part of ['random', 'random-upgrade'] as const) {
+    const named = patterns.flatMap((pattern) => new RegExp(`^${part}/([^*]+)$`).exec(pattern)?.[1] ?? []);
+    const length = part === 'random' ? randomRuns : Math.ceil(randomRuns * UPGRADE_SHARE);
+    const seeds = named.length > 0 ? named : Array.from({ length }, (_, index) => `${seed}${index}`);
+    yield* among(seeds.map((each) => randomCase(part, each)));
+  }
 }
 
 export interface Options {
@@ -76,7 +83,7 @@ export async function play(
   for await (const { id, fault, play } of cases) {
     const [kind, scenario] = id.split('/');
     tally('runs');
-    tally(`part: ${kind === 'random' ? kind : scenario === 'secrets' ? 'canary' : 'exhaustive'}`);
+    tally(`part: ${kind?.startsWith('random') ? kind : scenario === 'secrets' ? 'canary' : 'exhaustive'}`);
     if (fault) for (const what of [`kind: ${kind}`, `scenario: ${scenario}`, `fault: ${fault}`]) tally(what);
     const replay = `npm run chaos -- ${id} --trace${mutation ? ` --mutation ${mutation}` : ''}`;
     try {

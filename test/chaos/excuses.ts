@@ -9,6 +9,7 @@ const UNDONE = /the change did not last/;
 const EXCUSES: Record<Cause, RegExp[]> = {
   cancel: [/^Cancelled by /, /Only a replacement can change it/],
   refusal: [/\w+ failed with (InvalidParameter|BadRequest)/],
+  'failing build': [/could not buy|BootstrapFailure|OutOfStock|FailedToConnectWithClusterErrorCode/],
   destroyed: [GONE, /there was no sign of it/],
   resized: [SURPLUS, UNDONE, /got \d+ of \d+ new nodes/, /cannot remove Kafka brokers/, /not in the (host )?group/],
   'changed during import': [/It differed when the object was imported/],

@@ -7,6 +7,9 @@ import { tidy } from '../conformance/edits.ts';
 export type Invariant =
   | 'one object'
   | 'node count'
+  | 'capacity'
+  | 'drained'
+  | 'put back'
   | 'no unasked delete'
   | 'loss is reported'
   | 'converged'
@@ -31,6 +34,7 @@ export class Violation extends Error {
 export type Cause =
   | 'cancel'
   | 'refusal'
+  | 'failing build'
   | 'destroyed'
   | 'resized'
   | 'changed during import'
@@ -48,6 +52,8 @@ export const identityOf = ({ id, tags }: InventoryItem): string => `${id} ${tags
 /** The campaign's own account of what was asked for, against which it holds the simulator's inventory. */
 export class Ledger {
   manifest: Manifest;
+  /** Every manifest that was accepted since the start. */
+  readonly accepted: Manifest[] = [];
   state: State = 'present';
   /** Where the request for `state` was cancelled, the states in which that may leave the resource. */
   fallbacks: State[] = [];
@@ -64,6 +70,12 @@ export class Ledger {
   readonly strays = new Set<string>();
   /** Objects that a delete meant for an earlier one has hit. */
   readonly lost = new Set<string>();
+  /** By group, how many nodes a roll may add for a while. */
+  surge: Record<string, number> = {};
+  /** Until a delete or a sleep is asked for. Only upgrades are held to it. */
+  owesCapacity = true;
+  /** A request to drop the record and keep its objects has been sent. */
+  mayForget = false;
   /** Strays that were one too many at some time, and so may go without a request. */
   readonly #surplus = new Set<string>();
   readonly #refusesRepeats: boolean;
@@ -86,6 +98,16 @@ export class Ledger {
   /** Called before a manifest is sent, since it may be stored though no answer comes. */
   allow(manifest: Manifest): void {
     this.#asked.push(this.nodesOf(manifest));
+  }
+
+  get createsFirst(): boolean {
+    return Object(this.manifest.policy).replace === 'create_first';
+  }
+
+  /** By group, the fewest nodes that any request asked for. */
+  fewestNodes(): Record<string, number> {
+    const fewest = (group: string) => Math.min(...this.#asked.map((each) => each[group] ?? 0));
+    return Object.fromEntries(Object.keys(this.#asked[0] ?? {}).map((group) => [group, fewest(group)]));
   }
 
   /** Nodes that came or went, and that Drover could not prevent. */
@@ -111,7 +133,8 @@ export class Ledger {
   #watchObjects(inventory: InventoryItem[]): void {
     const strays = inventory.map(identityOf).filter((identity) => this.strays.has(identity));
     const repeated = new Set(inventory.map(({ tags }) => tags[OWNER_TAG])).size < inventory.length;
-    if (inventory.length - strays.length > 1 || (repeated && this.#refusesRepeats))
+    const most = this.createsFirst ? 2 : 1;
+    if (inventory.length - strays.length > most || (repeated && this.#refusesRepeats))
       throw new Violation('one object', `The cloud holds ${inventory.map(({ id }) => id).join(' and ')}.`);
     const unwanted =
       inventory.length > 1 || this.state === 'gone' || [this.state, ...this.fallbacks].includes('asleep');
@@ -121,7 +144,7 @@ export class Ledger {
   #watchNodes({ nodes }: InventoryItem, before: InventoryItem | undefined): void {
     for (const [group, count] of Object.entries(nodes)) {
       const asked = this.#asked.map((each) => each[group] ?? 0);
-      const tooMany = count > Math.max(...asked) + this.#meddled.added;
+      const tooMany = count > Math.max(...asked) + (this.surge[group] ?? 0) + this.#meddled.added;
       const shrank = count < (before?.nodes[group] ?? 0) && this.removals === 0;
       if (tooMany || (shrank && count < Math.min(...asked) - this.#meddled.removed))
         throw new Violation('node count', `${group} has ${count} nodes, and was asked for ${asked.join(', ')}.`);

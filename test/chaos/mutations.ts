@@ -1,8 +1,9 @@
 import RpcClient from '@alicloud/pop-core/lib/rpc.js';
 import type { Resource } from '../../lambdas/store/records/resource.ts';
-import { fromItem, type Item, toItem } from '../../lambdas/store/table.ts';
+import { fromItem, type Item } from '../../lambdas/store/table.ts';
 import type { Bed } from '../bed/bed.ts';
 import type { Invariant } from './ledger.ts';
+import { forgetting, UPGRADE_MUTATIONS } from './upgrades/mutations.ts';
 
 export interface Mutation {
   /** The cases among which the campaign must find a violation. */
@@ -51,15 +52,7 @@ export const MUTATIONS: Record<string, Mutation> = {
   'no-quarantine': {
     foundIn: 'azurerm_hdinsight_spark_cluster/replace/*/*/late-in-quarantine',
     breaks: 'no unasked delete',
-    apply({ table, services }) {
-      const put = table.put.bind(table);
-      table.put = (item, expected) => {
-        if (!isResource(item)) return put(item, expected);
-        const { data } = toItem(services, item, { ...fromItem<Resource>(item).value, lateDeletes: undefined });
-        return put({ ...item, data }, expected);
-      };
-      return undefined;
-    },
+    apply: (bed) => forgetting(bed, (resource) => delete resource.lateDeletes),
   },
 
   'no-lock-condition': {
@@ -71,4 +64,6 @@ export const MUTATIONS: Record<string, Mutation> = {
       return undefined;
     },
   },
+
+  ...UPGRADE_MUTATIONS,
 };

@@ -3,13 +3,14 @@ import type { SwitchValue } from '../../simulators/cloud.ts';
 import { SWITCHES } from '../../simulators/switches.ts';
 import type { Effect, Mishap } from '../bed/invocation.ts';
 import { TESTED_FAMILIES } from '../conformance/families.ts';
-import { INTERRUPTIONS, REQUESTS } from './acts.ts';
+import { type Act, INTERRUPTIONS, REQUESTS } from './acts.ts';
 import type { Case, Tally } from './campaign.ts';
 import { Dice } from './dice.ts';
 import { LONG_LAG_SECONDS } from './exhaustive.ts';
 import { isDelete, QUARANTINE_SECONDS, windowOf } from './overdue.ts';
 import { Run } from './run.ts';
 import { SCENARIOS, type Scenario } from './scenarios.ts';
+import { UPGRADE_SCENARIOS } from './upgrades/scenarios.ts';
 import { judge } from './verdict.ts';
 
 const MISHAPS = ['crash-before', 'crash-after', 'lose-reply', 'throttle', 'error', 'late'] as const;
@@ -57,12 +58,22 @@ function injectFaults(run: Run, dice: Dice, tally: Tally): void {
   run.bed.twice = () => dice.chance(10) && tally('fault: twice') > 0;
 }
 
+/** An upgrade promises nothing about an object that somebody else changes or destroys, and has its replacement already. */
+const NOT_IN_UPGRADES = /behind its back|^replace$/;
+
+function actsFor({ start }: Run, { name }: Scenario): [string, Act][] {
+  // An edit of an expired manifest is a new resource or a refusal, by a race that the ledger cannot see.
+  const acts = Object.entries({ ...(name !== 'expiry' && REQUESTS), ...INTERRUPTIONS });
+  return start.upgrade ? acts.filter(([act]) => !NOT_IN_UPGRADES.test(act)) : acts;
+}
+
 /** Each act comes just before or after one of a task's writes to AWS, or once the operation is over. */
 async function playActs(run: Run, scenario: Scenario, dice: Dice, tally: Tally): Promise<void> {
-  // An edit of an expired manifest is a new resource or a refusal, by a race that the ledger cannot see.
-  const acts = Object.entries({ ...(scenario.name !== 'expiry' && REQUESTS), ...INTERRUPTIONS });
+  const acts = actsFor(run, scenario);
+  // An upgrade is long, and an act should be able to meet each part of it.
+  const longestPause = run.upgrade ? 40 : 12;
   let left = dice.pick([0, 1, 1, 2, 2, 3, 4]);
-  let countdown = dice.between(1, 12);
+  let countdown = dice.between(1, longestPause);
   let acting = false;
   const act = async (): Promise<void> => {
     const [name, perform] = dice.pick(acts);
@@ -72,20 +83,22 @@ async function playActs(run: Run, scenario: Scenario, dice: Dice, tally: Tally):
     run.note(`${name}${happened ? '' : ': not possible'}`);
     if (happened) tally(`act: ${name}`);
     left = run.ledger.state === 'kept' ? 0 : left - 1;
-    countdown = dice.between(1, 12);
+    countdown = dice.between(1, longestPause);
     acting = false;
   };
   run.bed.meanwhile = () => (left > 0 && !acting && --countdown <= 0 ? act() : undefined);
   for (await run.settle(); left > 0; await run.settle()) await act();
 }
 
-export function randomCase(seed: string): Case {
+const RANDOM_PARTS = { random: SCENARIOS, 'random-upgrade': UPGRADE_SCENARIOS };
+
+export function randomCase(part: keyof typeof RANDOM_PARTS, seed: string): Case {
   return {
-    id: `random/${seed}`,
+    id: `${part}/${seed}`,
     async play(setting, tally) {
       const dice = new Dice(seed);
       const subject = dice.pick(dice.pick(TESTED_FAMILIES).subjects);
-      const scenario = dice.pick(SCENARIOS.filter((each) => each.subject === subject));
+      const scenario = dice.pick(RANDOM_PARTS[part].filter((each) => each.subject.kind === subject.kind));
       const switches = switchesFor(cloudOf(subject.kind), dice);
       for (const [name, value] of Object.entries(switches)) tally(`switch: ${name}=${value}`);
       setting.trace?.(`${subject.kind} ${scenario.name} ${JSON.stringify(switches)}`);

@@ -8,7 +8,9 @@ import type { Effect, Mishap } from '../bed/invocation.ts';
 import { watchForLeaks } from './leaks.ts';
 import { Ledger, Violation } from './ledger.ts';
 import { watchOverdueWrites, windowOf } from './overdue.ts';
-import { BED, NAME, type Scenario, type Start } from './scenarios.ts';
+import { BED, NAME, type Opening, type Scenario, type Start } from './scenarios.ts';
+import { SURGE } from './upgrades/scenarios.ts';
+import { UpgradeWatch } from './upgrades/watch.ts';
 import { User } from './user.ts';
 
 const WATCHFUL_WAIT_SECONDS = 35;
@@ -30,6 +32,8 @@ export class Run {
   readonly start: Start;
   readonly ledger: Ledger;
   readonly user: User;
+  /** Only in the scenarios that promise capacity. */
+  readonly upgrade?: UpgradeWatch;
   readonly leak: () => string | undefined;
   /** Chooses what goes wrong. */
   fault: (effect: Effect) => Mishap | undefined = () => undefined;
@@ -38,11 +42,13 @@ export class Run {
   readonly #setting: Setting;
   #broken: unknown;
   #watchfulUntil = 0;
+  #wroteAt = 0;
 
   static async of<Result>(scenario: Scenario, setting: Setting, play: (run: Run) => Promise<Result>): Promise<Result> {
     const start = await scenario.start();
     const bed = await Bed.open({ ...BED, seed: setting.seed ?? 'run', from: setting.from ?? start.saved });
-    for (const [name, value] of Object.entries(setting.switches ?? {})) bed.simulation.switches.set(name, value);
+    const switches = { ...setting.switches, ...scenario.switches, ...start.upgrade?.failing };
+    for (const [name, value] of Object.entries(switches)) bed.simulation.switches.set(name, value);
     const { by, honouredIf } = scenario.subject.duplicateGuard;
     const refusesRepeats = by !== 'nothing' && (!honouredIf || bed.simulation.setting(honouredIf) === true);
     const ledger = new Ledger(await loadKind(scenario.subject.kind), start.manifest, refusesRepeats);
@@ -63,6 +69,9 @@ export class Run {
     this.#setting = setting;
     bed.mishap = (effect) => this.#meet(effect);
     watchOverdueWrites(bed.simulation, ledger, (judge) => this.#holdBack(judge));
+    if (start.upgrade) this.upgrade = new UpgradeWatch(bed, ledger, start.upgrade, (judge) => this.#holdBack(judge));
+    if (start.upgrade?.roll) ledger.surge = { [start.upgrade.roll.group]: SURGE };
+    if (start.upgrade?.failing) ledger.causes.add('failing build');
   }
 
   note(line: string): void {
@@ -72,6 +81,7 @@ export class Run {
   /** The inventory, held to the invariants of every moment. */
   look(): InventoryItem[] {
     const inventory = this.bed.simulation.inventory();
+    this.#holdBack(() => this.upgrade?.watch(inventory));
     this.#holdBack(() => this.ledger.watch(inventory));
     return inventory;
   }
@@ -92,7 +102,12 @@ export class Run {
     if ('remove' in opening) ledger.state = 'gone';
     if ('due' in opening) ledger.state = opening.due;
     this.user.asleep.scheduled = ledger.state === 'asleep';
-    const replaces = 'put' in opening && opening.replace;
+    if ('cancel' in opening) {
+      ledger.causes.add('cancel');
+      this.user.endedRoll = true;
+    }
+    const replaces = ('put' in opening && opening.replace) || ('ask' in opening && opening.ask !== 'roll');
+    if (replaces && 'put' in opening && ledger.createsFirst) ledger.consented = true;
     if (replaces) for (const identity of start.existing) ledger.doomed.add(identity);
     if (replaces || ledger.state !== 'present') ledger.removals = 1;
   }
@@ -104,16 +119,21 @@ export class Run {
     this.assumeOpened();
     if ('due' in opening) return this.check();
     const { removals } = this.ledger;
-    const accepted =
-      'put' in opening
-        ? await user.put(opening.put, opening.replace)
-        : await ('adopt' in opening ? user.adopt(opening.adopt) : user.remove());
+    const accepted = await this.#request(opening);
     this.ledger.removals = removals;
     if (accepted) return;
     if (!this.ledger.causes.has('refusal')) throw new Violation('converged', `Refused: ${user.refusal?.message}`);
     this.fault = () => undefined;
     this.ledger.causes.delete('refusal');
     await this.open();
+  }
+
+  #request(opening: Opening): Promise<boolean> {
+    const { user } = this;
+    if ('put' in opening) return user.put(opening.put, opening.replace);
+    if ('adopt' in opening) return user.adopt(opening.adopt);
+    if ('ask' in opening) return user.upgrade(opening.ask);
+    return 'cancel' in opening ? user.cancel(opening.cancel) : user.remove();
   }
 
   /** The bed itself reports any error that was not injected. */
@@ -129,7 +149,7 @@ export class Run {
   async advance(seconds: number, done: () => boolean = () => false): Promise<void> {
     const { bed } = this;
     await bed.until(() => {
-      bed.machines.shortestWait = bed.clock.now < this.#watchfulUntil ? WATCHFUL_WAIT_SECONDS : (BED.shortestWait ?? 0);
+      bed.machines.shortestWait = this.#shortestWait();
       return this.#broken !== undefined || done();
     }, seconds);
     this.throwIfBroken();
@@ -148,6 +168,14 @@ export class Run {
     throw new Violation('no lock', `After a day: ${JSON.stringify(lockOf(bed.records[0])?.operation)}`);
   }
 
+  #shortestWait(): number {
+    const { now } = this.bed.clock;
+    const { upgrade } = this.start;
+    // An upgrade must meet new nodes that are not ready, and evicted pods that have not gone.
+    if (upgrade && now === this.#wroteAt) return 0;
+    return now < this.#watchfulUntil ? WATCHFUL_WAIT_SECONDS : (upgrade?.shortestWait ?? BED.shortestWait ?? 0);
+  }
+
   /** Keeps a violation for later. Thrown at once, it would reach the function whose call is on its way. */
   #holdBack(judge: () => void): void {
     try {
@@ -161,10 +189,11 @@ export class Run {
     const { clock, machines, simulation } = this.bed;
     const changesCloud = effect.type === 'cloud-call' && effect.write;
     // Only a write can undo what another has done, so a look before each one sees every peak.
-    if (changesCloud) this.look();
+    if (changesCloud || this.upgrade) this.look();
     const mishap = this.fault(effect);
     if (mishap || changesCloud)
       this.note(`${effect.function}: ${effect.label} ${mishap ? JSON.stringify(mishap) : ''}`);
+    if (changesCloud) this.#wroteAt = clock.now;
     if (!mishap) return undefined;
     const late = typeof mishap === 'object' ? mishap.lateBySeconds : 0;
     if (late > 0 || changesCloud)

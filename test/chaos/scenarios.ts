@@ -3,6 +3,8 @@ import { edited, prepare } from '../conformance/edits.ts';
 import { SUBJECTS } from '../conformance/families.ts';
 import type { Subject } from '../conformance/subject.ts';
 import { identityOf } from './ledger.ts';
+import type { Upgrade } from './upgrades/scenarios.ts';
+import type { Switches } from './upgrades/subjects.ts';
 
 export const NAME = 'subject';
 
@@ -17,19 +19,23 @@ export type Opening =
   | { put: Manifest; replace?: boolean }
   | { adopt: Manifest }
   | { remove: true }
+  | { ask: 'promote' | 'abort' | 'roll' }
+  | { cancel: string }
   | { due: 'asleep' | 'present' | 'gone' };
 
 export interface Start {
   saved: Saved;
   manifest: Manifest;
   opening: Opening;
-  /** The identities of the objects that exist. */
+  /** The identities of the objects that a replacement, a promotion or an abort is to delete. */
   existing: string[];
+  upgrade?: Upgrade;
 }
 
 export interface Scenario {
   subject: Subject;
   name: string;
+  switches?: Switches;
   start(): Promise<Start>;
 }
 

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ApiError, type OperationView, type ResourceView } from '../../client/index.ts';
 import type { Bed, Manifest } from '../bed/bed.ts';
 import { type Ledger, type State, Violation } from './ledger.ts';
 import { NAME } from './scenarios.ts';
+import { SURGE } from './upgrades/scenarios.ts';
 
 const MOST_ATTEMPTS = 12;
 
@@ -18,7 +20,9 @@ export class User {
   /** The operation that the last apply began or joined. */
   #applying: string | undefined;
   /** What cancels have left undone, besides a state. `deleteOf` names the objects that there were at the time. */
-  readonly cancelled: { apply?: boolean; expiry?: boolean; deleteOf?: string[] } = {};
+  readonly cancelled: { apply?: boolean; expiry?: boolean; deleteOf?: string[]; clearing?: 'old' | 'new' } = {};
+  /** A cancel or another request has ended the roll. */
+  endedRoll = false;
 
   constructor(bed: Bed, ledger: Ledger) {
     this.#bed = bed;
@@ -29,10 +33,13 @@ export class User {
   async put(manifest: Manifest, replace = false): Promise<boolean> {
     const ledger = this.#ledger;
     ledger.allow(manifest);
-    if (replace) ledger.removals += 1;
+    // A consent that a failed build did not spend lets the next apply build another object.
+    if (replace || (ledger.createsFirst && ledger.consented)) ledger.removals += 1;
     const reply = await this.#ask(() => this.#bed.api.putResource(NAME, manifest, { replace }));
     if (!reply) return false;
+    this.endedRoll ||= !isDeepStrictEqual(manifest, ledger.manifest);
     ledger.manifest = manifest;
+    ledger.accepted.push(manifest);
     ledger.consented ||= replace;
     this.#applying = reply.operation?.id;
     this.cancelled.apply = false;
@@ -45,7 +52,8 @@ export class User {
   }
 
   async remove(keep = false): Promise<boolean> {
-    if (!keep) this.#ledger.removals += 1;
+    if (keep) this.#ledger.mayForget = true;
+    else this.#giveUpObject();
     const reply = await this.#ask(() => this.#bed.api.deleteResource(NAME, { keep }));
     if (!reply) return false;
     this.#ledger.state = keep ? 'kept' : 'gone';
@@ -55,7 +63,7 @@ export class User {
   }
 
   async override(route: 'sleep' | 'wake'): Promise<boolean> {
-    if (route === 'sleep') this.#ledger.removals += 1;
+    if (route === 'sleep') this.#giveUpObject();
     const reply = await this.#ask(() => this.#bed.api[route](NAME));
     if (!reply) return false;
     this.#stayed = undefined;
@@ -64,17 +72,34 @@ export class User {
     return true;
   }
 
-  async cancel(): Promise<boolean> {
+  async upgrade(route: 'promote' | 'abort' | 'roll'): Promise<boolean> {
+    const { api } = this.#bed;
+    if (!(await this.#ask(() => (route === 'roll' ? api.roll(NAME, { surge: SURGE }) : api[route](NAME)))))
+      return false;
+    if (route === 'roll') this.endedRoll = false;
+    else this.cancelled.clearing = undefined;
+    return true;
+  }
+
+  /** By default, the operation that is running. */
+  async cancel(which?: string): Promise<boolean> {
     const resource = await this.read();
-    const id = resource?.status.operation;
+    const id = which ?? resource?.status.operation;
     if (!resource || !id) return false;
     this.#ledger.causes.add('cancel');
     await this.#ask(() => this.#bed.api.cancel(NAME, id));
     // A cancel whose answer was lost is refused when it is sent again, so the operation must say whether it counted.
     const operation = await this.#ask(() => this.#bed.api.getOperation(NAME, id));
     if (!operation?.cancelled_by) return false;
+    if (operation.purpose === 'restore') throw new Violation('put back', 'A restore was cancelled.');
     this.#withdraw(resource, operation);
     return true;
+  }
+
+  #giveUpObject(): void {
+    this.#ledger.removals += 1;
+    this.#ledger.owesCapacity = false;
+    this.endedRoll = true;
   }
 
   #withdraw({ uid }: ResourceView, { id, type, cause, purpose }: OperationView): void {
@@ -83,6 +108,10 @@ export class User {
     if (cause === 'wake') this.#stayed = { uid, state: 'asleep' };
     if (id === this.#applying) this.cancelled.apply = true;
     if (cause === 'expiry') this.cancelled.expiry = true;
+    if (purpose === 'roll') this.endedRoll = true;
+    // With no overlap, the replacement itself deletes the old object.
+    if (purpose === 'promote' || purpose === 'replace') this.cancelled.clearing = 'old';
+    if (purpose === 'abort') this.cancelled.clearing = 'new';
     const wasDelete = type === 'delete' && cause === 'request' && ledger.state === 'gone';
     // After a cancelled delete, a schedule or an override goes on. Without one, nothing may be built.
     const goesOn = type === 'delete' && cause === 'request' && (ledger.manifest.schedule || this.asleep.asked);

@@ -30,7 +30,7 @@ async function comeToRest(run: Run): Promise<void> {
       record?.intent ||
       record?.observed?.health.state === 'busy' ||
       record?.corrections.some(({ notBefore }) => notBefore > bed.clock.now);
-    if (bed.machines.all.length === started && !waits) return;
+    if (bed.machines.all.length === started && !waits) return run.upgrade?.judgeRest(run.look());
     await run.advance(HOUR);
   }
   throw new Violation('at rest', `${MOST_ROUNDS} sweeps in a row found work.`);
@@ -58,7 +58,14 @@ const duplicatesIn = (resource: ResourceView | undefined): unknown[] =>
 /** Whatever is billed is the resource's object, a duplicate that it reports, or was kept on purpose. */
 function judgeRecords(run: Run, resource: ResourceView | undefined, history: OperationView[]): void {
   const kept = run.ledger.state === 'kept' ? history.flatMap(({ kept = [] }) => kept) : [];
-  const named = [resource?.status.external_id, ...duplicatesIn(resource), ...kept];
+  const { external_id, replacement } = resource?.status ?? {};
+  const named = [
+    external_id,
+    replacement?.old.external_id,
+    replacement?.new.external_id,
+    ...duplicatesIn(resource),
+    ...kept,
+  ];
   const isNamed = ({ id, tags }: InventoryItem) =>
     named.includes(id) || named.includes(`any object tagged ${OWNER_TAG}=${tags[OWNER_TAG]}`);
   const orphan = run.look().find((item) => !isNamed(item));
@@ -130,6 +137,41 @@ async function judgeSecondTry(run: Run): Promise<void> {
     throw new Violation('converged', `After asking again, ${left.join('; ')}. ${after?.status.message}`);
 }
 
+/** A second object outlasts its operation only where its delete was cancelled. Asking again must then remove it. */
+async function judgeSecondObject(run: Run): Promise<Ending | undefined> {
+  const { ledger, user, start } = run;
+  const { replacement } = (await user.read())?.status ?? {};
+  const former = start.upgrade?.former;
+  if (!replacement || !former || ledger.state !== 'present') return undefined;
+  const second = replacement.stage === 'abandoned' ? 'new' : 'old';
+  if (user.cancelled.clearing !== second)
+    throw new Violation('converged', `The ${second} object is left, at the stage ${replacement.stage}.`);
+  if (!(await user.upgrade(second === 'old' ? 'promote' : 'abort'))) throw refusedAgain(run);
+  // Only the first abort takes the manifest back.
+  if (second === 'new' && !('ask' in start.opening)) {
+    ledger.manifest = former;
+    ledger.doomed.clear();
+  }
+  await comeToRest(run);
+  return 'withdrawn';
+}
+
+/** Every node is new, or is so once a roll that was ended or failed has been asked for again. */
+async function judgeRoll(run: Run): Promise<Ending | undefined> {
+  const { ledger, user, upgrade } = run;
+  const outdated = () => (ledger.state === 'present' ? (upgrade?.outdatedIn(run.look()) ?? 0) : 0);
+  if (outdated() === 0) return undefined;
+  if (!user.endedRoll && !ledger.causes.has('failing build'))
+    throw new Violation('converged', `${outdated()} nodes are still outdated.`);
+  if (!(await user.upgrade('roll'))) throw refusedAgain(run);
+  await comeToRest(run);
+  const resource = await user.read();
+  const left = [...shortfalls(run, resource), ...(outdated() > 0 ? [`${outdated()} nodes are outdated`] : [])];
+  if (left.length > 0)
+    throw new Violation('converged', `After rolling again, ${left.join('; ')}. ${resource?.status.message}`);
+  return 'withdrawn';
+}
+
 async function judgeRest(run: Run): Promise<void> {
   const { bed, ledger } = run;
   const state = () => JSON.stringify([bed.writes.length, bed.machines.all.length, run.look().map(identityOf)]);
@@ -150,10 +192,13 @@ export async function judge(run: Run): Promise<Ending> {
   bed.twice = () => false;
   bed.meanwhile = () => undefined;
   await comeToRest(run);
+  const cleared = await judgeSecondObject(run);
   const [resource, history] = [await user.read(), await historyOf(run)];
   judgeHistory(run, history);
   judgeRecords(run, resource, history);
   judgeLoss(run, resource);
+
+  for (const name of Object.keys(run.start.upgrade?.failing ?? {})) bed.simulation.switches.delete(name);
 
   let ending: Ending = 'converged';
   const missing = shortfalls(run, resource);
@@ -167,6 +212,8 @@ export async function judge(run: Run): Promise<Ending> {
     await actOnReport(run, resource);
   }
   if (ending !== 'converged') await judgeSecondTry(run);
+  const rolled = await judgeRoll(run);
+  if (ending === 'converged') ending = cleared ?? rolled ?? ending;
   await judgeRest(run);
   const leak = run.leak();
   if (leak) throw new Violation('no secret', leak);
