@@ -1,3 +1,4 @@
+import type { DroverEvent } from '../../model/contract/events.ts';
 import type { Saved } from '../bed/bed.ts';
 import type { Effect, Mishap } from '../bed/invocation.ts';
 import type { Case } from './campaign.ts';
@@ -13,6 +14,8 @@ export interface Moment {
   from?: Saved;
   /** The writes that the cloud had taken by then. */
   taken: string[];
+  /** The events that had been published by then. */
+  events: DroverEvent[];
   effects: Effect[];
 }
 
@@ -34,7 +37,7 @@ const takenBy = ({ bed }: Run): string[] =>
 export function rehearse(scenario: Scenario): Promise<Rehearsal> {
   return Run.of(scenario, {}, async (run) => {
     const { bed } = run;
-    const moments: Moment[] = [{ taken: [], effects: [] }];
+    const moments: Moment[] = [{ taken: [], events: [], effects: [] }];
     let coming: Moment | undefined;
     run.fault = (effect) => {
       if (coming) moments.push(coming);
@@ -44,7 +47,7 @@ export function rehearse(scenario: Scenario): Promise<Rehearsal> {
     };
     await run.open();
     await run.advance(86_400, () => {
-      coming = { from: bed.save(), taken: takenBy(run), effects: [] };
+      coming = { from: bed.save(), taken: takenBy(run), events: [...bed.events], effects: [] };
       return bed.machines.running.length === 0;
     });
     return { scenario, moments, taken: takenBy(run) };
@@ -58,6 +61,12 @@ function mishapsOf(effect: Effect): Record<string, Mishap> {
   const toCloud = effect.type === 'cloud-call';
   const late = { lateBySeconds: toCloud ? windowOf(effect) - 5 : 20 };
   return { ...all, 'crash-after': 'crash-after', late, ...(toCloud && { error: 'error' }) };
+}
+
+/** An upgrade reads so much that each read gets one of its faults, in rotation. */
+function thinned(mishaps: Record<string, Mishap>, turn: number): Record<string, Mishap> {
+  const all = Object.entries(mishaps);
+  return Object.fromEntries(all.filter((_, index) => index === turn % all.length));
 }
 
 /** A TKE create does not wait for the removal of a spent ownership tag. The next create must make up for it. */
@@ -79,6 +88,7 @@ function playFrom(
 ): Promise<Ending> {
   return Run.of(rehearsal.scenario, { ...setting, from: moment.from }, async (run) => {
     if (moment.from) run.assumeOpened();
+    run.bed.events.push(...moment.events);
     const struck = await arm(run);
     await run.settle();
     if (!struck()) throw new Error('The run did not meet the effect that it was to disturb.');
@@ -148,11 +158,14 @@ function heldDeletesOf({ subject }: Scenario, effect: Effect): Record<string, Mi
 export async function exhaustiveCases(scenario: Scenario): Promise<Case[]> {
   const rehearsal = await rehearse(scenario);
   const hasToken = scenario.subject.duplicateGuard.by === 'client-token';
+  const { upgrade } = await scenario.start();
+  const mishapsAt = (effect: Effect, turn: number) =>
+    upgrade && !effect.write ? thinned(mishapsOf(effect), turn) : mishapsOf(effect);
   return rehearsal.moments.flatMap((moment, index) => [
     doubling(rehearsal, moment, index),
     ...moment.effects.flatMap((effect, position) => [
-      ...Object.entries({ ...mishapsOf(effect), ...heldDeletesOf(scenario, effect) }).map(([name, mishap]) =>
-        striking(rehearsal, index, position, name, mishap),
+      ...Object.entries({ ...mishapsAt(effect, index + position), ...heldDeletesOf(scenario, effect) }).map(
+        ([name, mishap]) => striking(rehearsal, index, position, name, mishap),
       ),
       ...(hasToken && isCreate(effect)
         ? [

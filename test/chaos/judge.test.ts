@@ -1,12 +1,14 @@
 /** That the judge excuses no more than it should. A name in brackets is the random run that first showed the case. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
+import { lockOf } from '../../lambdas/store/records/resource.ts';
 import { Bed, HOUR } from '../bed/bed.ts';
 import { edited } from '../conformance/edits.ts';
 import { INTERRUPTIONS } from './acts.ts';
 import { MUTATIONS } from './mutations.ts';
 import { Run } from './run.ts';
 import { NAME, SCENARIOS } from './scenarios.ts';
+import { UPGRADE_SCENARIOS } from './upgrades/scenarios.ts';
 import { judge } from './verdict.ts';
 
 const EMR = 'alicloud_emrv2_cluster';
@@ -14,7 +16,9 @@ const POOL = 'tencentcloud_kubernetes_node_pool';
 const SPARK = 'azurerm_hdinsight_spark_cluster';
 
 function scenarioOf(kind, name) {
-  const scenario = SCENARIOS.find((each) => each.subject.kind === kind && each.name === name);
+  const scenario = [...SCENARIOS, ...UPGRADE_SCENARIOS].find(
+    (each) => each.subject.kind === kind && each.name === name,
+  );
   if (!scenario) throw new Error(`There is no ${name} of ${kind}.`);
   return scenario;
 }
@@ -119,10 +123,6 @@ describe.each(['sleep', 'wake'])('a %s that is not done', (name) => {
   });
 
   it('is a violation where the user did not cancel it', async () => {
-    const cancelUnasked = async ({ bed, user, ledger }) => {
-      ledger.causes.add('cancel');
-      await bed.api.cancel(NAME, (await user.read()).status.operation);
-    };
     await expect(playWith(POOL, name, cancelUnasked)).rejects.toMatchObject({ invariant: 'converged' });
   });
 });
@@ -174,6 +174,100 @@ it('replaces the object where consent comes with an unchanged manifest while a w
     expect(await user.put(ledger.manifest, true)).toBe(true);
   });
   expect(await ending).toBe('converged');
+});
+
+const untilWrite = ({ bed }, action) => bed.until(() => bed.writes.includes(action));
+const poolsOf = ({ bed }) => Object.values(bed.simulation.snapshot.clouds.tencentcloud.pools);
+
+/** As a fault in Drover would: the user does not know of it. */
+async function cancelUnasked({ bed, user, ledger }) {
+  ledger.causes.add('cancel');
+  await bed.api.cancel(NAME, (await user.read()).status.operation);
+}
+
+describe('a replacement that creates first', () => {
+  it.each([
+    [EMR, 'RunCluster'],
+    ['alicloud_emr_cluster', 'CreateClusterV2'],
+    [SPARK, 'Clusters_Create'],
+    [POOL, 'CreateClusterNodePool'],
+  ])('may not lose its old %s while the new one is being built', async (kind, create) => {
+    const ending = playWith(kind, 'create-first', async (run) => {
+      const [{ id }] = run.look();
+      await untilWrite(run, create);
+      run.bed.simulation.holderOf(id).remove(id);
+    });
+    await expect(ending).rejects.toMatchObject({ invariant: 'capacity' });
+  });
+
+  it('may not have a third object', async () => {
+    const ending = playWith(POOL, 'promote', async ({ bed, ledger }) => {
+      await bed.api.putResource('third', { ...ledger.manifest, name: 'third' });
+    });
+    await expect(ending).rejects.toMatchObject({ invariant: 'one object' });
+  });
+
+  it('may leave no new object where its build was cancelled', async () => {
+    const ending = playWith(POOL, 'create-first', async (run) => {
+      await untilWrite(run, 'CreateClusterNodePool');
+      await run.user.cancel();
+      await run.advance(HOUR, () => lockOf(run.bed.records[0])?.operation.purpose === 'abort');
+      await cancelUnasked(run);
+    });
+    await expect(ending).rejects.toThrow('The new object is left');
+  });
+});
+
+describe.each(['promote', 'abort', 'roll'])('a request to %s that is not carried out', (name) => {
+  it('is carried out when made again, where it was cancelled', async () => {
+    expect(await playWith(POOL, name, ({ user }) => user.cancel())).toBe('withdrawn');
+  });
+
+  it('is a violation where the user did not cancel it', async () => {
+    await expect(playWith(POOL, name, cancelUnasked)).rejects.toMatchObject({ invariant: 'converged' });
+  });
+});
+
+describe('a roll', () => {
+  const leaving = (kind, change) =>
+    playWith(kind, 'roll', async (run) => {
+      await run.settle();
+      change(run);
+    });
+
+  it('may not count a cordoned node as ready', async () => {
+    const ending = leaving(POOL, (run) => Object.assign(poolsOf(run)[0].machines[0], { cordoned: true }));
+    await expect(ending).rejects.toMatchObject({ invariant: 'capacity' });
+  });
+
+  it('may not leave graceful decommission on', async () => {
+    const ending = leaving(EMR, ({ bed }) => {
+      const [{ groups }] = Object.values(bed.simulation.snapshot.clouds.alicloud['2021-03-20'].clusters);
+      groups.at(-1).view.GracefulShutdown = true;
+    });
+    await expect(ending).rejects.toMatchObject({ invariant: 'put back' });
+  });
+
+  it('may not lose an old node while the new one is being bought', async () => {
+    const ending = playWith(EMR, 'roll', async (run) => {
+      await untilWrite(run, 'IncreaseNodes');
+      const [{ groups }] = Object.values(run.bed.simulation.snapshot.clouds.alicloud['2021-03-20'].clusters);
+      groups.at(-1).nodes.shift();
+    });
+    await expect(ending).rejects.toMatchObject({ invariant: 'capacity' });
+  });
+});
+
+it('wants no node left cordoned by a cancelled shrink', async () => {
+  const cancelling = (mutation?) =>
+    Run.of(scenarioOf(POOL, 'drained-shrink'), { mutation }, async (run) => {
+      await run.open();
+      await untilWrite(run, 'CordonNode');
+      await run.user.cancel();
+      return judge(run);
+    });
+  expect(await cancelling()).toBe('reported: cancel');
+  await expect(cancelling(MUTATIONS['no-cordon-record']?.apply)).rejects.toThrow('stayed cordoned');
 });
 
 it('lets no time pass while an act holds up a write that its function has given up on (held820, q740)', async () => {

@@ -43,6 +43,7 @@ export class Run {
   #broken: unknown;
   #watchfulUntil = 0;
   #wroteAt = 0;
+  #unchangedAt: number | undefined;
 
   static async of<Result>(scenario: Scenario, setting: Setting, play: (run: Run) => Promise<Result>): Promise<Result> {
     const start = await scenario.start();
@@ -161,7 +162,8 @@ export class Run {
     const giveUpAt = bed.clock.now + DAY * 1000;
     while (bed.clock.now < giveUpAt) {
       await this.advance(DAY, () => bed.machines.running.length === 0);
-      if (!bed.records.some(lockOf)) return;
+      // At once, since a later check would mend as drift what a roll had failed to put back.
+      if (!bed.records.some(lockOf)) return this.upgrade?.judgeRest(this.look());
       await this.advance(SWEEP_SECONDS);
       await this.sweep();
     }
@@ -189,7 +191,9 @@ export class Run {
     const { clock, machines, simulation } = this.bed;
     const changesCloud = effect.type === 'cloud-call' && effect.write;
     // Only a write can undo what another has done, so a look before each one sees every peak.
-    if (changesCloud || this.upgrade) this.look();
+    if (changesCloud || (this.upgrade && this.#unchangedAt !== clock.now)) this.look();
+    // A read changes nothing, so the effect after it finds what it found.
+    this.#unchangedAt = effect.write ? undefined : clock.now;
     const mishap = this.fault(effect);
     if (mishap || changesCloud)
       this.note(`${effect.function}: ${effect.label} ${mishap ? JSON.stringify(mishap) : ''}`);

@@ -30,7 +30,7 @@ async function comeToRest(run: Run): Promise<void> {
       record?.intent ||
       record?.observed?.health.state === 'busy' ||
       record?.corrections.some(({ notBefore }) => notBefore > bed.clock.now);
-    if (bed.machines.all.length === started && !waits) return run.upgrade?.judgeRest(run.look());
+    if (bed.machines.all.length === started && !waits) return;
     await run.advance(HOUR);
   }
   throw new Violation('at rest', `${MOST_ROUNDS} sweeps in a row found work.`);

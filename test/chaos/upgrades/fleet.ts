@@ -41,14 +41,11 @@ const readyInEmrV1: Reader = ({ alicloud }, { id }) => {
   const cluster = alicloud['2016-04-08'].clusters[id];
   if (cluster?.Status !== 'IDLE') return {};
   const moving = cluster.operations.flatMap((operation) => operation.moving);
-  return Object.fromEntries(
-    cluster.groups
-      .filter(({ deleted }) => !deleted)
-      .map(({ HostGroupName, nodes }) => [
-        HostGroupName,
-        nodes.filter((node) => !moving.includes(node.InstanceId)).length,
-      ]),
-  );
+  const ready: Record<string, number> = {};
+  // Two groups may have one name.
+  for (const { HostGroupName: name, nodes } of cluster.groups)
+    ready[name] = (ready[name] ?? 0) + nodes.filter(({ InstanceId }) => !moving.includes(InstanceId)).length;
+  return ready;
 };
 
 const readyInEmrV2: Reader = (clouds, item) => {

@@ -85,7 +85,7 @@ export const UPGRADE_MUTATIONS: Record<string, Mutation> = {
 
   'no-cordon-record': {
     foundIn: wholeOf('roll-cancelled'),
-    breaks: 'put back',
+    breaks: 'capacity',
     apply: (bed) => forgetting(bed, ({ incarnation }) => delete Object(incarnation).cordoned),
   },
 

@@ -10,6 +10,8 @@ export type Switches = Record<string, SwitchValue>;
 export interface CreateFirst {
   /** What must change besides, for two objects to stand side by side. */
   apart?: Edits;
+  /** What must be true of the cloud where two objects stand side by side already. */
+  given?: Switches;
   /** The cloud accepts the create, and the build then fails. No stock call foretells it. */
   failing: Switches;
 }
@@ -60,7 +62,10 @@ const SUBJECTS: Record<string, UpgradeSubject> = {
     },
   },
   [POOL]: {
-    createFirst: { failing: { 'tencentcloud.sold_out': 'S6.LARGE8', 'tencentcloud.stale_stock': true } },
+    createFirst: {
+      given: { 'tencentcloud.unique_pool_names': false },
+      failing: { 'tencentcloud.sold_out': 'S6.LARGE8', 'tencentcloud.stale_stock': true },
+    },
     roll: {
       group: 'nodes',
       base: { min_size: 2, max_size: 2, enable_auto_scale: true },
