@@ -29,7 +29,7 @@ const NEEDS = {
   plan: ['keepItems', 'batchRead', 'queryTable', 'identifyTable', 'readSecrets'],
   send: ['keepItems', 'batchRead', 'queryTable', 'identifyTable', 'readSecrets'],
   poll: ['keepItems', 'readSecrets'],
-  finish: ['keepItems', 'queryTable', 'startExecutions', 'publishEvents'],
+  finish: ['keepItems', 'queryTable', 'identifyTable', 'startExecutions', 'publishEvents'],
   sweep: ['queryFleet', 'queueChecks'],
   check: [
     'keepItems',

@@ -42,7 +42,7 @@ export interface DrainState {
   /** Those that take new pods. */
   schedulable: string[];
   cordoned: string[];
-  /** The pods that a drain has to see gone, as `namespace/name`. */
+  /** The pods that a drain has to see gone, as `namespace/name`, each with the id of its node. */
   pods: { name: string; node: string; terminating: boolean }[];
 }
 

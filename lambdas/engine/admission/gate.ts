@@ -4,7 +4,6 @@ import { priorFor } from '../decision/desired-spec.ts';
 import { desiredStateOf } from '../decision/desired-state.ts';
 import { isExpired } from '../decision/expiry.ts';
 import { isClearingDue } from '../decision/overlap.ts';
-import type { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { dependantsOf, findUnreadyParent, readParents } from './dependencies.ts';
 import { whyHeld } from './holds.ts';
@@ -33,7 +32,9 @@ export type { Permit };
 export type Admission =
   { permit: Permit; obstacles: [] } | { permit?: undefined; obstacles: [Obstacle, ...Obstacle[]] };
 
-async function readFacts(services: Services, { kind, account }: Provider, request: AdmissionRequest): Promise<Facts> {
+type Subject = Pick<Facts, 'kind' | 'account'>;
+
+async function readFacts(services: Services, { kind, account }: Subject, request: AdmissionRequest): Promise<Facts> {
   const { checkpoint, resource, stored, authority, action } = request;
   const builds = (action === 'create' || action === 'replace') && checkpoint !== 'send';
   // A request is accepted under a hold, and its operation waits before each write.
@@ -54,8 +55,8 @@ async function readFacts(services: Services, { kind, account }: Provider, reques
 }
 
 /** The one gate: whether this may happen now, on this authority. */
-export async function admit(services: Services, provider: Provider, request: AdmissionRequest): Promise<Admission> {
-  const [first, ...more] = obstaclesTo(request, await readFacts(services, provider, request));
+export async function admit(services: Services, subject: Subject, request: AdmissionRequest): Promise<Admission> {
+  const [first, ...more] = obstaclesTo(request, await readFacts(services, subject, request));
   return first ? { obstacles: [first, ...more] } : { permit: new Permit(request), obstacles: [] };
 }
 

@@ -27,7 +27,7 @@ export const reasonOf = ({ obstacles: [first] }: Admission): string | undefined 
   first?.rule === 'held' ? ON_HOLD : first?.message;
 
 export function begin(
-  { services, provider }: Omit<Check, 'situation'>,
+  { services, provider }: { services: Services; provider: Pick<Provider, 'kind'> },
   permit: Permit,
   { type, cause, purpose, timeouts }: DueWork,
   requested_by = `drover:${cause === 'request' ? 'retry' : cause}`,

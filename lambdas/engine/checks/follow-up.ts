@@ -1,9 +1,9 @@
+import { loadKind } from '../../../clouds/registry.ts';
 import type { Authority } from '../../store/records/authority.ts';
 import { slotsOf } from '../../store/records/replacement.ts';
 import { isRemoved, type Resource } from '../../store/records/resource.ts';
 import { admit } from '../admission/gate.ts';
 import { needsRestoring } from '../lifecycle/nodes.ts';
-import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { begin } from './begin.ts';
 import { clearingOf, type DueWork, RESTORE } from './due.ts';
@@ -21,7 +21,8 @@ function leftBehind(resource: Resource): DueWork | undefined {
 export async function beginFollowUp(services: Services, resource: Resource, ended: Authority): Promise<void> {
   const due = isRemoved(resource) ? undefined : leftBehind(resource);
   if (!due || due.authority.type === ended.type) return;
-  const provider = await Provider.of(services, resource);
+  // The function that ends an operation has no way to a cloud.
+  const provider = { kind: await loadKind(resource.manifest.kind) };
   const { authority } = due;
   const action = due === RESTORE ? 'restore' : 'clear';
   const { permit } = await admit(services, provider, { checkpoint: 'request', resource, authority, action });

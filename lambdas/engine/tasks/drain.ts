@@ -79,9 +79,14 @@ function giveUp({ run, situation }: Planning, { action }: Offered, waitingFor: s
 /** As `offer`, for a write that may remove nodes. */
 export async function offerRemoval(planning: Planning, offered: Offered, removal: Removal | undefined): Promise<Turn> {
   const { run, provider, situation } = planning;
-  const { draining } = situation.kind;
+  const { draining, rolling } = situation.kind;
   const { resource } = situation;
   const seconds = secondsOf(resource.manifest.policy.drain ?? '');
+  const { observation } = situation.object;
+  const shrunk = seconds && observation && removal && 'group' in removal ? removal.group : undefined;
+  // Machines that are not listed yet would count as removed, and the cloud would take running ones in their place.
+  if (shrunk !== undefined && observation && rolling?.sizeOf(observation, shrunk).buying)
+    return wait(run, 'Waiting for a purchase to end, so that the right nodes are drained.');
   const write = draining && seconds && removal ? await byId(planning, draining, offered.write, removal) : undefined;
   const ids = write?.removes ?? [];
   if (!draining || !seconds || !write || ids.length === 0) {
@@ -117,6 +122,9 @@ export async function offerRemoval(planning: Planning, offered: Offered, removal
       write: { ...nodeWrite(situation, draining.cordon(cordons)), cordons },
     });
   }
-  if (pods.every(({ terminating }) => terminating)) return wait(run, waitingFor);
-  return handToSender(planning, { ...offered, write: nodeWrite(situation, draining.evict(ids)) }, blocker);
+  const occupied = [...new Set(pods.flatMap(({ node, terminating }) => (terminating ? [] : [node])))];
+  if (occupied.length === 0) return wait(run, waitingFor);
+  // With the same nodes each time, the history shows one step and its attempts.
+  const evicted = ids.length > NODES_AT_ONCE ? occupied.slice(0, NODES_AT_ONCE) : ids;
+  return handToSender(planning, { ...offered, write: nodeWrite(situation, draining.evict(evicted)) }, blocker);
 }
