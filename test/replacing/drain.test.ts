@@ -175,6 +175,14 @@ test('an abort gives pods to the old nodes again before it drains the new ones',
   expect(ids()).toEqual(old);
 });
 
+test('an abort drains the new pool, though the old manifest had no such setting', async () => {
+  await bed.apply(manifestOf({}, { on_delete: 'keep' }));
+  const old = ids();
+  await bed.apply(manifestOf(NEW_TYPE, { ...FIRST, overlap: 'manual' }), { replace: true });
+  await bed.finished(bed.api.abort('pool'));
+  expect([ids(), harmedPods()]).toEqual([old, 0]);
+});
+
 test('a cluster that cannot be reached is warned of, and loses no node', async () => {
   await bed.apply(manifestOf({}, DRAIN));
   set('no_public_endpoint', true);

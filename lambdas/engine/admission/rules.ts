@@ -124,12 +124,10 @@ const notDisposable: Rule = ({ resource: { name, manifest }, work }, { kind }) =
   return reason && `${name} cannot be deleted and built again: ${reason}`;
 };
 
-const kept: Rule = (request) => {
-  const { resource, authority } = request;
-  return clearsUsedObject(request) && !deletesResource(authority) && resource.manifest.policy.on_delete === 'keep'
-    ? `policy.on_delete is keep, so neither object of ${resource.name} is deleted. Apply it with on_delete: delete first.`
+const kept: Rule = ({ resource: { name, replacement, manifest }, action }) =>
+  action === 'clear' && replacement?.stage === 'overlap' && manifest.policy.on_delete === 'keep'
+    ? `policy.on_delete is keep, so the old object of ${name} is not deleted. Apply it with on_delete: delete first.`
     : undefined;
-};
 
 /** There are never more than two objects. */
 const overlapping: Rule = ({ resource: { name, replacement }, action }) =>

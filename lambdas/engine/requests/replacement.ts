@@ -111,7 +111,11 @@ async function goingBack(services: Services, old: Resource, caller: Caller): Pro
   const { formerGeneration, since } = replacementOf(old, 'abort');
   const former = await manifestOfGeneration(services, old, formerGeneration);
   const provider = await Provider.of(services, old);
-  const candidate = await candidateFor(services, provider, old, former?.manifest ?? old.manifest);
+  const manifest = former?.manifest ?? old.manifest;
+  // The setting often comes with the replacement, and the new object's pods are about to need it.
+  const drain = old.manifest.policy.drain ?? manifest.policy.drain;
+  const policy = drain ? { ...manifest.policy, drain } : manifest.policy;
+  const candidate = await candidateFor(services, provider, old, { ...manifest, policy });
   abandonReplacement(candidate);
   // The rules that have fired since were followed on the new object only.
   candidate.scheduleDoneAt = Math.min(old.scheduleDoneAt, since);

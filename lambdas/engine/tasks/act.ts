@@ -2,50 +2,33 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Turn } from '../../../model/contract/deployment.ts';
-import type { Plan, Problem } from '../../../model/kind.ts';
-import { deletesResource, leavesSpecAlone } from '../../store/records/authority.ts';
+import type { Plan } from '../../../model/kind.ts';
 import type { Requested } from '../../store/records/incarnation.ts';
-import type { Action, Lock, Result } from '../../store/records/lock.ts';
-import type { Resource } from '../../store/records/resource.ts';
+import type { Action, Lock } from '../../store/records/lock.ts';
 import { findUnreadyParent } from '../admission/dependencies.ts';
 import { admit } from '../admission/gate.ts';
 import { whyHeld } from '../admission/holds.ts';
-import { preflight } from '../admission/preflight.ts';
-import { destroysObject, type Obstacle } from '../admission/rules.ts';
-import { refusesWork, shortagesOf } from '../admission/shortages.ts';
-import type {
-  Clear,
-  Create,
-  Decision,
-  Delete,
-  Nothing,
-  Replace,
-  Restore,
-  Roll,
-  Sleep,
-  Update,
-  Work,
-} from '../decision/decision.ts';
+import type { Obstacle } from '../admission/rules.ts';
+import type { Clear, Create, Decision, Delete, Replace, Restore, Roll, Sleep, Update } from '../decision/decision.ts';
 import { workOf } from '../decision/decision.ts';
 import { createWrite, deleteWrite, firstStep, outstandingAfter, rollWrite, updateWrite } from '../decision/writes.ts';
 import { recordDrift, vanished } from '../lifecycle/drift.ts';
 import { failedAt } from '../lifecycle/failures.ts';
-import { newIncarnation, retire } from '../lifecycle/incarnation.ts';
-import { notePlan, noteWarnings } from '../lifecycle/journal.ts';
+import { newIncarnation } from '../lifecycle/incarnation.ts';
+import { notePlan } from '../lifecycle/journal.ts';
 import { whyQuarantined } from '../lifecycle/late-deletes.ts';
 import { restartDeadline } from '../lifecycle/lock.ts';
-import { forgetRoll, giveUpRestoring } from '../lifecycle/nodes.ts';
-import { abandonReplacement, endReplacement } from '../lifecycle/replacement.ts';
-import { recordSuccess } from '../lifecycle/success.ts';
 import { newestSecretVersions } from '../provider/secrets.ts';
 import { span } from '../services.ts';
 import { clip, describeProblems } from '../text.ts';
 import { claim } from './claim.ts';
-import { offerRemoval, uncordonOthers } from './drain.ts';
+import { offerRemoval } from './drain.ts';
+import { whyNotAfterAll } from './last-look.ts';
+import { finishRestoring, finishUnchanged, finishWithoutObject, retireObject } from './nothing-left.ts';
 import { offer, type Planning, wait } from './offer.ts';
 import { PATIENT_SECONDS, spread } from './pacing.ts';
 import type { Run } from './run.ts';
-import { buildSecond, clearFirst, finishBuilding, hasWorkOnSecond, turn, whyNotCleared } from './second-object.ts';
+import { abandon, buildSecond, clearFirst } from './second-object.ts';
 
 export async function act(planning: Planning, decision: Decision): Promise<Turn> {
   const { run, provider, situation } = planning;
@@ -59,7 +42,7 @@ export async function act(planning: Planning, decision: Decision): Promise<Turn>
   });
   if ('unfinished' in work && work.unfinished) return resendCreate(planning, work.unfinished);
   if (decision.action === 'nothing') return finishUnchanged(planning, decision);
-  if (decision.action === 'abandon') return record(run, abandonReplacement);
+  if (decision.action === 'abandon') return abandon(run);
   if (decision.action === 'restore' && !decision.next) return finishRestoring(run);
   if ((action === 'sleep' || action === 'delete' || action === 'clear') && !work.teardown)
     return finishWithoutObject(planning);
@@ -93,45 +76,6 @@ export async function act(planning: Planning, decision: Decision): Promise<Turn>
   }
 }
 
-/** Asks the cloud what the decision could not know: whether there will be an object to take this one's place. */
-async function whyNotAfterAll(planning: Planning, work: Work): Promise<Result | undefined> {
-  const { run, provider, situation } = planning;
-  const { action } = work;
-  const failure = (message: string): Result => failedAt(provider.kind.cloud, { message: clip(message) });
-  const unbuildable = (problems: Problem[]): Result =>
-    failure(
-      `${destroysObject(action) ? 'Nothing was deleted, since a rebuild would fail: ' : ''}${describeProblems(problems)}`,
-    );
-  if (action === 'clear') {
-    const reason = await whyNotCleared(planning);
-    return reason === undefined ? undefined : failure(reason);
-  }
-  const problems = await preflight(run.services, provider, situation, work);
-  if (problems.length > 0) return unbuildable(problems);
-  if (action !== 'replace' && action !== 'sleep') return undefined;
-
-  const shortages = await shortagesOf(provider, situation, work);
-  const soldOut = shortages.filter((shortage) => refusesWork(situation, work, shortage));
-  if (soldOut.length > 0) return { ...unbuildable(soldOut), transient: true };
-  const warnings = shortages.map((shortage) => describeProblems([shortage]));
-  run.change((_, lock) => noteWarnings(lock, warnings));
-  return undefined;
-}
-
-function record(run: Run, change: (record: Resource) => void): Promise<Turn> {
-  run.changeRecord(change);
-  return run.proceed();
-}
-
-function finishRestoring(run: Run): Promise<Turn> {
-  run.change((resource, lock) => {
-    forgetRoll(resource);
-    // The next group's roll, or this one's after an edit, makes the same calls again.
-    lock.done = [];
-  });
-  return run.proceed();
-}
-
 /** The clock or the cloud may have turned an apply into something else since it was accepted. */
 function notePurpose({ authority, operation }: Lock, action: Action, present: boolean): void {
   if (authority.type !== 'apply') return;
@@ -150,37 +94,6 @@ async function yieldTo({ run, situation }: Planning, { rule, message }: Obstacle
   if (hold) return run.park(parent.name, `${message} ${hold}`);
   if (action === 'create') run.change((_, lock) => restartDeadline(services, lock));
   return wait(run, message);
-}
-
-/** A write that the cloud refused no longer matters once the object has gone. */
-function retireObject(run: Run): void {
-  run.change((resource) => retire(run.services, resource));
-  run.moveTo({ type: 'planning' });
-}
-
-function finishWithoutObject({ run, situation }: Planning): Promise<Turn> {
-  if (run.lock.onSecond) return record(run, (resource) => endReplacement(run.services, resource));
-  run.change(giveUpRestoring);
-  if (hasWorkOnSecond(run)) return turn(run, 'second');
-  // An object that has vanished stays on record as such.
-  if (leavesSpecAlone(run.lock.authority)) return run.conclude({ status: 'succeeded' });
-  retireObject(run);
-  if (deletesResource(run.lock.authority)) return run.conclude({ status: 'succeeded', removes: true });
-  run.change((resource, { authority }) => recordSuccess(run.services, resource, authority, situation.readAt));
-  return run.conclude({ status: 'succeeded' });
-}
-
-async function finishUnchanged(planning: Planning, { assessment }: Nothing): Promise<Turn> {
-  const { run, situation } = planning;
-  if (situation.object.state === 'absent') return finishWithoutObject(planning);
-  const uncordoning = await uncordonOthers(planning, []);
-  if (uncordoning) return uncordoning;
-  if (run.lock.onSecond) return assessment ? finishBuilding(planning, assessment) : turn(run, 'own');
-  if (hasWorkOnSecond(run)) return turn(run, 'second');
-  run.change((resource, { authority }) =>
-    recordSuccess(run.services, resource, authority, situation.readAt, assessment),
-  );
-  return run.conclude({ status: 'succeeded' });
 }
 
 async function create(planning: Planning, { plan }: Create): Promise<Turn> {

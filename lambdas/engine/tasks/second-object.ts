@@ -9,7 +9,7 @@ import { desiredStateOf } from '../decision/desired-state.ts';
 import { isClearingDue } from '../decision/overlap.ts';
 import { restartDeadline } from '../lifecycle/lock.ts';
 import { needsRestoring } from '../lifecycle/nodes.ts';
-import { abandonReplacement, beginReplacement, handOver, turnTo } from '../lifecycle/replacement.ts';
+import { abandonReplacement, beginReplacement, endReplacement, handOver, turnTo } from '../lifecycle/replacement.ts';
 import { recordSuccess } from '../lifecycle/success.ts';
 import type { Planning } from './offer.ts';
 import type { Run } from './run.ts';
@@ -35,6 +35,16 @@ export const isDoneWithSecond = (run: Run): boolean => run.lock.onSecond === tru
 
 export function turn(run: Run, object: 'own' | 'second'): Promise<Turn> {
   run.changeRecord((record, lock) => turnTo(record, lock, object));
+  return run.proceed();
+}
+
+export function abandon(run: Run): Promise<Turn> {
+  run.changeRecord(abandonReplacement);
+  return run.proceed();
+}
+
+export function dropSecond(run: Run): Promise<Turn> {
+  run.changeRecord((record) => endReplacement(run.services, record));
   return run.proceed();
 }
 
