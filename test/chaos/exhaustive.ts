@@ -63,7 +63,12 @@ function mishapsOf(effect: Effect): Record<string, Mishap> {
   return { ...all, 'crash-after': 'crash-after', late, ...(toCloud && { error: 'error' }) };
 }
 
-/** An upgrade reads so much that each read gets one of its faults, in rotation. */
+/** An upgrade's reads are many, and a variant repeats the writes to AWS of another scenario, but for how it ends. */
+function isThinned({ variant }: Scenario, effect: Effect): boolean {
+  return !effect.write || (variant === true && effect.type !== 'cloud-call' && effect.function !== 'finish');
+}
+
+/** One of the faults, in rotation. */
 function thinned(mishaps: Record<string, Mishap>, turn: number): Record<string, Mishap> {
   const all = Object.entries(mishaps);
   return Object.fromEntries(all.filter((_, index) => index === turn % all.length));
@@ -160,7 +165,7 @@ export async function exhaustiveCases(scenario: Scenario): Promise<Case[]> {
   const hasToken = scenario.subject.duplicateGuard.by === 'client-token';
   const { upgrade } = await scenario.start();
   const mishapsAt = (effect: Effect, turn: number) =>
-    upgrade && !effect.write ? thinned(mishapsOf(effect), turn) : mishapsOf(effect);
+    upgrade && isThinned(scenario, effect) ? thinned(mishapsOf(effect), turn) : mishapsOf(effect);
   return rehearsal.moments.flatMap((moment, index) => [
     doubling(rehearsal, moment, index),
     ...moment.effects.flatMap((effect, position) => [

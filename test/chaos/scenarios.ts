@@ -36,6 +36,8 @@ export interface Scenario {
   subject: Subject;
   name: string;
   switches?: Switches;
+  /** Mostly repeats another scenario, and so gets fewer exhaustive runs. */
+  variant?: boolean;
   start(): Promise<Start>;
 }
 

@@ -46,7 +46,7 @@ function scenario(subject: Subject, name: string, { policy, base = {}, switches 
     const upgrade = { shortestWait: upgradesOf(subject).shortestWait, ...opened.upgrade };
     return { saved: bed.save(), manifest, existing, ...opened, upgrade };
   });
-  return { subject, name, switches, start };
+  return { subject, name, switches, start, variant: /-(fails|refilled)$/.test(name) };
 }
 
 function createFirstScenarios(subject: Subject): Scenario[] {
