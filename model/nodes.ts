@@ -9,6 +9,9 @@ export interface Node {
   ready: boolean;
 }
 
+export const nodesIn = (groups: Record<string, number> = {}): number =>
+  Object.values(groups).reduce((sum, count) => sum + count, 0);
+
 export interface GroupSize {
   /** The number that the cloud has been asked for. More than are listed while some are not bought. */
   asked: number;

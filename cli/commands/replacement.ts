@@ -21,7 +21,7 @@ const DATA = 'with the data on its own disks';
 function consequenceOf(ending: Ending, { stage, old, new: fresh }: ReplacementView): string | undefined {
   if (ending === 'abort') {
     const what = ['the new object', fresh.external_id].filter(Boolean).join(' ');
-    return `this deletes ${what}, ${DATA}, and goes back to ${old.external_id} and its manifest.`;
+    return `this deletes ${what}, ${DATA}, and goes back to ${old.external_id} and its manifest. The present schedule and expiry stay.`;
   }
   const hasMoved = stage === 'overlap' || stage === 'promoted';
   return hasMoved ? `this deletes the old object ${old.external_id}, ${DATA}.` : undefined;

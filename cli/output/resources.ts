@@ -2,6 +2,7 @@ import type { DriftView, HoldView, Phase, ReplacementView, ResourceView, Transit
 import { tellsOfHold } from '../../model/display/operations.ts';
 import { duration, moment, relative } from '../../model/display/time.ts';
 import { inline } from '../../model/display/values.ts';
+import { nodesIn } from '../../model/nodes.ts';
 import { counted, dim, type Line, type Span, type Style, styled, yellow } from './text.ts';
 
 const PHASE_STYLES: Record<Phase, Style> = {
@@ -96,8 +97,7 @@ export function replacementLines(name: string, replacement: ReplacementView | un
   const end = promotes_at ? moment(promotes_at, now) : `"drover promote ${name}"`;
   const objects = (['old', 'new'] as const).map((which): Line => {
     const { external_id, nodes } = replacement[which];
-    const count = Object.values(nodes).reduce((sum, each) => sum + each, 0);
-    return [`${which}  ${external_id ?? 'no id yet'}`, dim(external_id ? ` (${counted(count, 'node')})` : '')];
+    return [`${which}  ${external_id ?? 'no id yet'}`, dim(external_id ? ` (${counted(nodesIn(nodes), 'node')})` : '')];
   });
   return [`${STAGE_WORDS[stage]}${stage === 'overlap' ? ` until ${end}.` : ''}`, ...objects];
 }

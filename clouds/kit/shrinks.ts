@@ -1,5 +1,5 @@
 /** The wording of a kind's `removals`. */
-import { counted } from './counted.ts';
+import { counted } from '../../model/display/counted.ts';
 
 type Counts = Record<string, number>;
 

@@ -9,13 +9,15 @@ import { desiredStateOf } from '../engine/decision/desired-state.ts';
 import { staleSecretsOf } from '../engine/decision/stale-secrets.ts';
 import { transitionsOf } from '../engine/decision/transitions.ts';
 import { retryAtOf } from '../engine/lifecycle/failures.ts';
-import { outdatedIn } from '../engine/lifecycle/nodes.ts';
+import { needsRestoring, outdatedIn } from '../engine/lifecycle/nodes.ts';
 import { newestSecretVersions } from '../engine/provider/secrets.ts';
 import { noSuchResource } from '../engine/requests/refusal.ts';
 import { iso, type Services } from '../engine/services.ts';
+import { sentences } from '../engine/text.ts';
 import type { Summary } from '../store/fleet.ts';
 import { phaseOf, summaries } from '../store/fleet.ts';
 import { latestOf } from '../store/records/failure.ts';
+import { slotsOf } from '../store/records/replacement.ts';
 import { lockOf, ON_HOLD, type Resource } from '../store/records/resource.ts';
 import { type Checked, readChecked, readResource } from '../store/resources.ts';
 import { replacementNote, replacementViewOf } from './replacement-view.ts';
@@ -77,10 +79,11 @@ function messageOf(
     checkError && `The last check failed: ${checkError.message}`,
     latestOf(failures)?.message ?? health ?? (unmended && `${unmended.path}: ${unmended.reason}`),
     ...notices.map((notice) => withHold(notice, hold)),
+    slotsOf(checked.resource).some(needsRestoring) && 'What a roll or a drain has changed is not yet put back.',
     note,
     ...(observed?.notes ?? []),
-  ].filter(Boolean);
-  return parts.length > 0 ? [...new Set(parts)].join(' ') : null;
+  ].flatMap((part) => part || []);
+  return parts.length > 0 ? sentences([...new Set(parts)]) : null;
 }
 
 async function viewOf(services: Services, checked: Checked, around: Surroundings): Promise<ResourceView> {

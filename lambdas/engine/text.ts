@@ -18,6 +18,11 @@ export function describeProblems(problems: Problem[]): string {
     .join('; ');
 }
 
+/** A cloud's words, or a field's, may lack their full stop. */
+export function sentences(texts: string[]): string {
+  return texts.map((text, index) => (index === texts.length - 1 || /[.!?]$/.test(text) ? text : `${text}.`)).join(' ');
+}
+
 export function listOf(words: string[], most = 10): string {
   const rest = words.length - most;
   return words.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');

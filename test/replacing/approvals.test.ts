@@ -14,6 +14,13 @@ async function overlapping({ bed, put, sre }) {
 
 const outdating = ({ bed, put }) => bed.finished(put(OTHER_TYPE));
 
+test('an approved replacement does not lose its overlap unapproved, though it has built nothing yet', async () => {
+  const { bed, put, sre } = await guarded();
+  await bed.api.holdAll('Freeze');
+  await sre.approve((await pending(put(NEWER, { policy: MANUAL }, { replace: true }))).id);
+  expect((await pending(put(NEWER, {}))).reasons).toEqual([expect.stringContaining('shortens the overlap')]);
+});
+
 test.each([
   ['a promotion', overlapping, ({ risk }) => risk.promote(PROD), 'DeleteCluster'],
   ['an abort', overlapping, ({ risk }) => risk.abort(PROD), 'DeleteCluster'],

@@ -160,6 +160,126 @@ describe('a replacement that creates first', () => {
   });
 });
 
+describe('consent to creating first', () => {
+  test('is not used to delete first by a retry under another policy', async () => {
+    const old = await built();
+    sellOutUnseen();
+    await bed.finished(put(NEW_TYPE, { ...FIRST, retry: '6h' }));
+    const capacity = watchCapacity();
+    await bed.api.putResource('pool', manifestOf(NEW_TYPE, { retry: '6h' }));
+    await bed.advance(2 * HOUR);
+    expect([ids()[0], capacity().fewestReady]).toEqual([old, 3]);
+  });
+
+  test('nor by an edit that joins the operation', async () => {
+    await built();
+    await bed.api.holdAll('Freeze');
+    await put(NEW_TYPE, FIRST);
+    expect(await bed.api.plan('pool', manifestOf(NEW_TYPE))).toMatchObject({ creates_first: true });
+    await put(NEW_TYPE, {});
+    const capacity = watchCapacity();
+    await bed.api.releaseAll();
+    await bed.settle();
+    expect(capacity()).toEqual({ fewestReady: 3, mostPools: 2 });
+  });
+});
+
+describe('the old object stays', () => {
+  test('while the nodes of the new one are not ready', async () => {
+    const { fresh } = await overlapping({ ...FIRST, overlap: '1h' });
+    for (const machine of pools()[1].machines) machine.readyAt = bed.clock.now + 3 * HOUR * 1000;
+    await expect(bed.api.promote('pool')).rejects.toThrow('0 of 3 nodes are ready');
+    await bed.advance(2.9 * HOUR);
+    expect(ids()).toHaveLength(2);
+    await bed.advance(HOUR);
+    expect(ids()).toEqual([fresh]);
+  });
+
+  test('if an autoscaler has emptied the new one', async () => {
+    const scaled = { min_size: 0, enable_auto_scale: true, wait_node_ready: undefined };
+    await built();
+    await bed.apply(manifestOf({ ...NEW_TYPE, ...scaled }, { ...FIRST, overlap: '1h' }), { replace: true });
+    const { id } = bed.simulation.inventory()[1];
+    bed.simulation.holderOf(id).patch(id, { nodes: { nodes: 0 } });
+    await bed.advance(2 * HOUR);
+    await bed.settle();
+    expect([ids().length, (await status()).message]).toEqual([2, expect.stringContaining('has no nodes')]);
+  });
+
+  test('if the new one is declared without nodes', async () => {
+    await built();
+    await expect(put({ ...NEW_TYPE, min_size: 0, desired_capacity: 0 }, FIRST)).rejects.toThrow('no nodes');
+  });
+
+  test('for an hour after protection has stopped its delete, and the plan says until when', async () => {
+    await built();
+    await put(NEW_TYPE, FIRST);
+    await bed.until(() => bed.records[0].replacement?.stage === 'overlap');
+    await bed.finished(put(NEW_TYPE, { ...FIRST, protect: true }));
+    await bed.advance(DAY);
+    expect((await bed.api.plan('pool', manifestOf(NEW_TYPE, FIRST))).destroys).toMatchObject([{ cause: 'promote' }]);
+    await put(NEW_TYPE, FIRST);
+    await bed.advance(50 * MINUTE);
+    expect(ids()).toHaveLength(2);
+    await bed.advance(HOUR);
+    expect(ids()).toHaveLength(1);
+  });
+});
+
+describe('an abort', () => {
+  test.each([
+    { ttl: '5h' },
+    {
+      schedule: {
+        rules: [
+          { at: '0 8 * * *', state: 'present' },
+          { at: '0 20 * * *', state: 'absent' },
+        ],
+      },
+    },
+  ])('does not bring back %j', async (rest) => {
+    const old = await built(MANUAL, rest);
+    await bed.apply(manifestOf(NEW_TYPE, { ...MANUAL, drift: 'report' }), { replace: true });
+    await bed.finished(bed.api.abort('pool'));
+    await bed.advance(DAY);
+    expect([ids(), (await resource()).policy.drift]).toEqual([[old], 'report']);
+  });
+
+  test('drops an expiry that the old spec would refuse', async () => {
+    await bed.apply(manifestOf({ delete_keep_instance: true }));
+    await bed.apply(manifestOf(NEW_TYPE, MANUAL, { ttl: '5h' }), { replace: true });
+    await bed.finished(bed.api.abort('pool'));
+    expect((await resource()).ttl).toBeUndefined();
+  });
+
+  test.each([
+    [{ deletion_protection: true }, {}],
+    [{ delete_keep_instance: true }, {}],
+    [{}, { on_delete: 'keep' }],
+  ])('is refused where the new object has %j %j', async (edits, policy) => {
+    await overlapping();
+    await bed.apply(manifestOf({ ...NEW_TYPE, ...edits }, { ...MANUAL, ...policy }));
+    await expect(bed.api.abort('pool')).rejects.toThrow('The new object cannot be deleted');
+  });
+
+  test('is refused while a delete of the old object may land', async () => {
+    const { fresh } = await overlapping();
+    bed.simulation.faults.push({ action: DELETE, fault: 'late', times: 1, seconds: 3000 });
+    await bed.api.promote('pool');
+    await bed.advance(MINUTE);
+    await cancel();
+    await bed.settle();
+    await expect(bed.api.abort('pool')).rejects.toThrow('A delete of the old object has been sent');
+    await bed.advance(2 * HOUR);
+    expect(ids()).toEqual([fresh]);
+  });
+
+  test('of a build is refused if the old object has gone', async () => {
+    deleteByHand(await building());
+    await expect(bed.api.abort('pool')).rejects.toThrow('the old object no longer exists');
+  });
+});
+
 describe('while the new object is being built', () => {
   test('a cancel leaves the old object, and clears the new one away', async () => {
     const old = await building();

@@ -183,6 +183,41 @@ test('an abort drains the new pool, though the old manifest had no such setting'
   expect([ids(), harmedPods()]).toEqual([old, 0]);
 });
 
+describe('while the drain of the old pool is blocked', () => {
+  async function promoting() {
+    await bed.apply(manifestOf({}, FIRST));
+    set('budget_blocks', true);
+    await put(NEW_TYPE, FIRST, { replace: true });
+    await bed.until(() => cordoned().length === 3);
+  }
+
+  test('an edit does not wait for it', async () => {
+    await promoting();
+    await put({ ...NEW_TYPE, desired_capacity: 5 }, FIRST);
+    await bed.advance(10 * MINUTE);
+    expect(pools().map((pool) => pool.machines.length)).toEqual([3, 5]);
+  });
+
+  test('a plan lists the delete that is to come, and a manual overlap takes it back', async () => {
+    await promoting();
+    await bed.settle();
+    expect((await bed.api.plan('pool', manifestOf(NEW_TYPE, FIRST))).destroys).toMatchObject([{ cause: 'promote' }]);
+    await bed.advance(10 * MINUTE);
+    await put(NEW_TYPE, { replace: 'create_first', overlap: 'manual' });
+    await bed.advance(2 * HOUR);
+    expect([ids().length, harmedPods(), cordoned()]).toEqual([2, 0, []]);
+    await expectAtRest();
+  });
+});
+
+test('a reviewed shrink may remove more nodes than one call takes', async () => {
+  await bed.apply(manifestOf({ max_size: 200, desired_capacity: 130 }, DRAIN));
+  const smaller = manifestOf({ max_size: 200, desired_capacity: 10 }, DRAIN);
+  const { steps } = await bed.api.plan('pool', smaller);
+  await bed.apply(smaller, { approve: steps.flatMap(({ id }) => id ?? []) });
+  expect([machines().length, harmedPods()]).toEqual([10, 0]);
+});
+
 test('a cluster that cannot be reached is warned of, and loses no node', async () => {
   await bed.apply(manifestOf({}, DRAIN));
   set('no_public_endpoint', true);

@@ -108,6 +108,7 @@ describe('a roll', () => {
     set('sold_out', '*');
     const operation = await bed.finished(bed.api.roll('pool'));
     expect(operation.error.message).toContain('could not buy');
+    expect(operation.warnings).toEqual([expect.stringContaining('S5.LARGE8')]);
     expect(bed.writes).not.toContain(REMOVE);
     expect([machines(), settings()]).toEqual([old, [3, 3, 3, true]]);
     await bed.advance(HOUR);
@@ -177,6 +178,11 @@ describe('a roll', () => {
     await midRoll();
     expect(await bed.finished(bed.api[request]('pool'))).toMatchObject({ status: 'succeeded' });
     expect(pools()).toEqual([]);
+  });
+
+  test('is not forgotten before its settings are back', async () => {
+    await midRoll();
+    await expect(bed.api.deleteResource('pool', { keep: true })).rejects.toThrow('has yet to be put back');
   });
 
   test('lets a rule that fired meanwhile set its size afterwards', async () => {

@@ -1,7 +1,8 @@
 /** Replaces the nodes of a pay-as-you-go TASK group. EMR has no call for that, so nodes are added and then removed by id. */
+
+import { counted } from '../../../model/display/counted.ts';
 import type { Partly, Target } from '../../../model/kind.ts';
 import type { Node, Rolling } from '../../../model/nodes.ts';
-import { counted } from '../../kit/counted.ts';
 import type { AlicloudClient } from '../client/client.ts';
 import { ClusterApi } from './api.ts';
 import { type Facts, factsOf, groupIn, type Observed } from './facts.ts';

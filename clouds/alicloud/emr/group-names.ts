@@ -1,4 +1,4 @@
-import { counted } from '../../kit/counted.ts';
+import { counted } from '../../../model/display/counted.ts';
 import type { Problems } from '../../kit/rules.ts';
 
 // A group goes by its name, so a wrong name reads as one group to buy and another to remove.

@@ -1,6 +1,6 @@
+import { counted } from '../../../model/display/counted.ts';
 import type { DeletePlan, Partly, Plan, PlanInput, PlannedStep } from '../../../model/kind.ts';
 import { own, type Path } from '../../../model/spec/paths.ts';
-import { counted } from '../../kit/counted.ts';
 import { PlanBuilder, type Runbook, UpdateBuilder } from '../../kit/plan-builder.ts';
 import type { ClusterType } from './cluster-types.ts';
 import { INTEGRATIONS, type Integration } from './monitoring.ts';

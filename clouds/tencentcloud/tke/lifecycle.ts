@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { counted } from '../../../model/display/counted.ts';
 import type { DeletePlan, Plan, Problem } from '../../../model/kind.ts';
 import { shapeAt } from '../../../model/spec/paths.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
-import { counted } from '../../kit/counted.ts';
 import { PlanBuilder } from '../../kit/plan-builder.ts';
 import { type Problems, problemsIn } from '../../kit/rules.ts';
 import type { PoolObservation } from './observe.ts';

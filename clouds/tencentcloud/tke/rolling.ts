@@ -1,6 +1,6 @@
+import { counted } from '../../../model/display/counted.ts';
 import type { Partly, PlannedStep, Target } from '../../../model/kind.ts';
 import type { Node, Rolling } from '../../../model/nodes.ts';
-import { counted } from '../../kit/counted.ts';
 import type { TencentClient } from '../client/client.ts';
 import { PAGE_SIZE } from '../client/pages.ts';
 import { machinesOf, namesOf } from './machines.ts';

@@ -44,7 +44,7 @@ export function purchaseProgress({ facts, spec }: PoolObservation, count: string
 
 export function readiness(observed: PoolObservation): Readiness {
   const { bought, ready, tolerance, sizes } = observed.facts;
-  // Even a tolerance of 0 does not let a pool without nodes take over from one that has some.
+  // Even with a tolerance of 0, a pool that is to have nodes needs one.
   const needed = Math.max(Math.ceil((sizes.desired * tolerance) / 100), Math.min(sizes.desired, 1));
   if (ready >= needed) return { state: 'done' };
   const count = `${ready} of ${sizes.desired} nodes are ready`;

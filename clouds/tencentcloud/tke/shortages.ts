@@ -1,5 +1,5 @@
+import { counted } from '../../../model/display/counted.ts';
 import type { Partly, Purchase, Shortage } from '../../../model/kind.ts';
-import { counted } from '../../kit/counted.ts';
 import { problemsIn } from '../../kit/rules.ts';
 import type { Reply } from '../client/actions.ts';
 import type { TencentClient } from '../client/client.ts';

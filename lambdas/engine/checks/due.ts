@@ -5,7 +5,7 @@ import { overlaps } from '../../../model/spec/paths.ts';
 import type { ApplyAuthority, Authority, WakeAuthority } from '../../store/records/authority.ts';
 import { type Failure, forbidsBuilding } from '../../store/records/failure.ts';
 import { isBound } from '../../store/records/incarnation.ts';
-import { type Replacement, slotsOf } from '../../store/records/replacement.ts';
+import { slotsOf } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { buildingAgain } from '../admission/consent.ts';
 import { pathsOwed } from '../decision/scope.ts';
@@ -40,8 +40,8 @@ export function rollOf(surge: number | undefined): DueWork {
   return { ...UPDATING, cause: 'request', purpose: 'roll', authority: { type: 'roll', surge } };
 }
 
-export function clearingOf({ stage }: Replacement): DueWork {
-  const purpose = stage === 'overlap' ? 'promote' : 'abort';
+export function clearingOf({ replacement }: Resource): DueWork {
+  const purpose = replacement?.stage === 'overlap' ? 'promote' : 'abort';
   return { type: 'update', cause: 'clean-up', purpose, authority: { type: 'clear' }, timeouts: ['delete'] };
 }
 
@@ -110,6 +110,6 @@ export function dueWork(situation: Situation, expired: boolean, clearingDue = fa
     isWakeDue(situation) && wakeOf(resource),
     drift?.retry && desiredState.present && policy.drift === 'enforce' && rebuildOf(resource),
     isScheduledChangeDue(situation) && SCHEDULED,
-    clearingDue && resource.replacement && clearingOf(resource.replacement),
+    clearingDue && clearingOf(resource),
   ].filter((work) => typeof work === 'object');
 }

@@ -11,7 +11,7 @@ import { clearingOf, type DueWork, RESTORE } from './due.ts';
 function leftBehind(resource: Resource): DueWork | undefined {
   const { replacement, failures } = resource;
   if (slotsOf(resource).some(needsRestoring) && !failures.restore) return RESTORE;
-  return replacement?.clearing === 'asked' && !failures.clear ? clearingOf(replacement) : undefined;
+  return replacement?.clearing === 'asked' && !failures.clear ? clearingOf(resource) : undefined;
 }
 
 /**

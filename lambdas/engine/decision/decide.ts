@@ -1,4 +1,5 @@
 import type { Problem } from '../../../model/kind.ts';
+import { nodesIn } from '../../../model/nodes.ts';
 import type { Block } from '../../../model/spec/paths.ts';
 import {
   type Authority,
@@ -133,10 +134,14 @@ function withRoll(situation: Situation, authority: Authority, decision: Decision
 }
 
 /** Why the new object could not be built beside this one, or could not be cleared away if it failed. */
-function overlapProblems({ kind, desiredSpec }: Situation, { liveSpec }: Assessment): Problem[] {
+function overlapProblems({ kind, desiredSpec, object }: Situation, { liveSpec }: Assessment): Problem[] {
   const lasting = kind.whyNotDisposable(desiredSpec);
   const remedy = 'With policy.replace: create_first, Drover must be able to delete a new object that fails';
+  const startsEmpty = nodesIn(kind.declaredNodes(desiredSpec)) === 0 && nodesIn(object.observation?.nodes) > 0;
+  const noNodes =
+    'The new object would start with no nodes, so it could not take over. Declare a size for it to start at.';
   return [
+    ...(startsEmpty ? [{ path: [], message: noNodes }] : []),
     ...(kind.overlapRules?.(desiredSpec, liveSpec) ?? []),
     ...(lasting && !kind.whyNotDisposable(liveSpec) ? [{ ...lasting, message: `${lasting.message}. ${remedy}` }] : []),
   ];
@@ -145,9 +150,11 @@ function overlapProblems({ kind, desiredSpec }: Situation, { liveSpec }: Assessm
 /** An object that was never ready, or that the cloud has ended, has no capacity to keep. */
 function replacing(situation: Situation, authority: Authority, work: Replace): Decision {
   const { resource, object } = situation;
+  const { policy } = resource.manifest;
   const serves =
     hasObject(resource) && !resource.incarnation?.neverReady && object.observation?.health.state !== 'ended';
-  const createsFirst = serves && authority.type === 'apply' && resource.manifest.policy.replace === 'create_first';
+  const isAskedFor = authority.type === 'apply' && (authority.createsFirst || policy.replace === 'create_first');
+  const createsFirst = serves && isAskedFor;
   if (!createsFirst) return tearingDown(situation, work);
   const problems = [...refusalsIn(work), ...rebuildProblems(situation), ...overlapProblems(situation, work.assessment)];
   return unlessRefused({ ...work, createsFirst }, problems);

@@ -127,7 +127,7 @@ export function nextOfRoll(rollable: Rollable, surge: number, begun?: RollState)
   const readiness = kind.readiness?.(observation);
   if (readiness?.state === 'failed')
     return { action: 'refuse', problems: [{ path: [], message: `The roll has stopped: ${readiness.reason}` }], work };
-  const reason = `${ready} of ${counted(needed, 'new node')} are ready, and ${old.length} outdated are left.`;
+  const reason = `New nodes that are ready: ${ready} of ${needed}. Outdated nodes left: ${old.length}.`;
   return { action: 'wait', reason, settled: true, afterwards: work };
 }
 

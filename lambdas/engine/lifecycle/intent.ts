@@ -162,6 +162,7 @@ export function recordInspection(services: Services, cloud: Cloud, resource: Res
   if (progress.state === 'done') {
     noteEnd(lock, now);
     noteKept(lock, intent.kept);
+    if (intent.removes) lock.drain = undefined;
     spendApproval(lock.authority, intent.fingerprint);
     if (lock.timeout.perStep) restartDeadline(services, lock);
   }

@@ -149,6 +149,7 @@ export function reviseOperation(services: Services, permit: Permit, lock: Lock, 
   lock.authority = authority;
   lock.stage = { type: 'planning' };
   lock.revisedAt = lock.step;
+  lock.shrink = undefined;
   // A write for an older generation may rightly be needed again by the newer one.
   if (lock.operation.generation !== resource.generation) lock.done = [];
   lock.timeout = timeout;

@@ -38,9 +38,22 @@ function discardedBy({ candidate, rebuild }: Proposal): string | undefined {
   return rebuild || (running && discards(running, incarnation)) ? incarnation.id : undefined;
 }
 
+function runsCreateFirst({ candidate }: Proposal): boolean {
+  const running = hasConsent(candidate) ? lockOf(candidate)?.authority : undefined;
+  return running?.type === 'apply' && running.createsFirst === true;
+}
+
 /** The authority under which an apply is first decided. `admitApply` narrows it to what that decision needs. */
 function applying({ now }: Services, proposal: Proposal): ApplyAuthority {
-  return { type: 'apply', asOf: now(), rebuilds: true, approved: 'any', sleep: 'new', discards: discardedBy(proposal) };
+  return {
+    type: 'apply',
+    asOf: now(),
+    rebuilds: true,
+    approved: 'any',
+    sleep: 'new',
+    discards: discardedBy(proposal),
+    createsFirst: runsCreateFirst(proposal),
+  };
 }
 
 /** Some work has failed that an apply makes good. */
@@ -97,6 +110,7 @@ async function admitApply(
     rebuilds: action === 'create' || (running !== undefined && mayRebuild(running)),
     replaces: consents ? candidate.incarnation?.id : undefined,
     discards: consents ? discardedBy(proposal) : undefined,
+    createsFirst: (work.action === 'replace' ? work.createsFirst : runsCreateFirst(proposal)) || undefined,
     approved: terms.approved ?? 'any',
   };
   const admission = await admit(services, provider, {

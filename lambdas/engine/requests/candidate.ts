@@ -60,7 +60,13 @@ function carryOver(services: Services, old: Resource, candidate: Resource): void
   const lifts = (wasPaused && !isPaused) || (isProtected(old) && !isProtected(candidate));
   if (lifts || (isPaused && !wasPaused)) withdrawSleep(services, candidate);
   if (lifts && sameExpiry) putOffExpiry(services, candidate);
-  if (lifts && candidate.replacement) candidate.replacement.notBefore = afterWarning(services);
+  const { replacement } = candidate;
+  if (replacement?.stage === 'overlap') {
+    if (lifts) replacement.notBefore = afterWarning(services);
+    // A promotion that is not through gives way, so that the plan's time for the delete is the one that counts.
+    const isRetimed = lifts || old.manifest.policy.overlap !== candidate.manifest.policy.overlap;
+    if (isRetimed && !(lifts && replacement.clearing === 'withdrawn')) replacement.clearing = undefined;
+  }
   if (wasPaused && !isPaused) candidate.sparedUntil = now;
 }
 

@@ -6,7 +6,7 @@ import { digest } from '../../../model/spec/digest.ts';
 import { asBlock, type Block, isBlock } from '../../../model/spec/paths.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
-import { hasConsent } from '../admission/consent.ts';
+import { consentsTo, hasConsent } from '../admission/consent.ts';
 import { isProtected } from '../admission/protection.ts';
 import type { Loss } from '../admission/second-person.ts';
 import { plansOf, type Work } from '../decision/decision.ts';
@@ -96,6 +96,15 @@ function expiryInForce(services: Services, resource: Resource | undefined): numb
   return (runs ? declaredExpiryOf(services, resource) : undefined) ?? Infinity;
 }
 
+/** A create-first replacement has consent, running or to be retried, and its old object is still there. */
+function awaitsPromotion(resource: Resource): boolean {
+  const consents = [lockOf(resource)?.authority, resource.failures.apply?.authority];
+  return (
+    resource.replacement?.stage === 'overlap' ||
+    consents.some((authority) => authority && consentsTo(authority, resource.incarnation))
+  );
+}
+
 /** Of a manifest's settings. */
 export function lossesLater(services: Services, kind: Kind, old: Resource | undefined, candidate: Resource): Loss[] {
   const { ttl, expires_at, policy } = candidate.manifest;
@@ -103,13 +112,15 @@ export function lossesLater(services: Services, kind: Kind, old: Resource | unde
   const unignored =
     policy.drift === 'enforce' && old?.manifest.policy.ignore.find((path) => !policy.ignore.includes(path));
   const floors = old ? loweredFloors(kind, old.manifest, candidate.manifest) : [];
+  const isAborted = candidate.replacement?.stage === 'abandoned' && old?.replacement?.stage !== 'abandoned';
   const others = [
     ...floors.map(([group, nodes]) => `It lets the autoscaler take ${group} down to ${nodes}.`),
     expiryInForce(services, candidate) < expiryInForce(services, old) &&
       `It expires ${ttl ? `after ${ttl}` : `at ${expires_at}`}, which deletes it.`,
     old && isProtected(old) && !isProtected(candidate) && 'It lifts policy.protect.',
-    old?.replacement &&
-      candidate.replacement?.stage !== 'abandoned' &&
+    old &&
+      awaitsPromotion(old) &&
+      !isAborted &&
       overlapSeconds(policy) < overlapSeconds(old.manifest.policy) &&
       'It shortens the overlap, at whose end the old object is deleted.',
     unignored && `policy.drift: enforce now holds for ${unignored} too.`,

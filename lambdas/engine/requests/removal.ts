@@ -1,6 +1,7 @@
 import { etagOf } from '../../../model/contract/etag.ts';
 import type { PlanView, RemovalPlanView } from '../../../model/contract/views.ts';
 import { type Authority, deletesResource } from '../../store/records/authority.ts';
+import { slotsOf } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { isDeleting, lockOf } from '../../store/records/resource.ts';
 import { readResource } from '../../store/resources.ts';
@@ -14,6 +15,7 @@ import type { Caller } from '../caller.ts';
 import { plansOf } from '../decision/decision.ts';
 import { addRequest } from '../lifecycle/history.ts';
 import { notePlan } from '../lifecycle/journal.ts';
+import { needsRestoring } from '../lifecycle/nodes.ts';
 import { beginOperation, reviseOperation, timeoutFor } from '../lifecycle/operation.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
@@ -119,6 +121,14 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
     if (running?.authority.type === 'forget' && authority.type === 'delete')
       throw new Refusal('conflict', `${name} is being forgotten, which leaves its object running. Cancel that first.`);
     if (running && !spares) return resource;
+
+    if (authority.type === 'forget' && slotsOf(resource).some(needsRestoring)) {
+      const remedy = 'Cancel its operation or let that end, and then ask again.';
+      throw new Refusal(
+        'conflict',
+        `A roll or a drain has changed ${name}, and that has yet to be put back. ${remedy}`,
+      );
+    }
 
     const provider = await Provider.of(services, resource);
     const admission = await admitRemoval(services, provider, resource, authority, caller);

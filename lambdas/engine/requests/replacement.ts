@@ -1,27 +1,26 @@
 /** The two ways to end a create-first replacement: keep the new object, or go back to the old one. */
 import { CloudError } from '../../../model/cloud.ts';
 import type { PlanView } from '../../../model/contract/views.ts';
+import { whyNotDisposable } from '../../../model/manifest/settings-checks.ts';
 import { facingSecond, type Replacement } from '../../store/records/replacement.ts';
 import { hasObject, lockOf, type Resource } from '../../store/records/resource.ts';
 import { dependantsOf } from '../admission/dependencies.ts';
 import { admit } from '../admission/gate.ts';
 import { isProtected } from '../admission/protection.ts';
 import { type Loss, requireApproval } from '../admission/second-person.ts';
-import { whyUnfit } from '../admission/survivor.ts';
+import { type Unfitness, whyUnfit } from '../admission/survivor.ts';
 import type { Caller } from '../caller.ts';
 import { begin } from '../checks/begin.ts';
 import { clearingOf } from '../checks/due.ts';
-import { desiredStateOf } from '../decision/desired-state.ts';
-import { isExpired } from '../decision/expiry.ts';
 import { addRequest } from '../lifecycle/history.ts';
 import { joinParents } from '../lifecycle/parents.ts';
 import { abandonReplacement } from '../lifecycle/replacement.ts';
-import { putOffExpiry, withdrawSleep } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { listOf } from '../text.ts';
 import { candidateFor } from './candidate.ts';
 import { recordApply } from './edits.ts';
+import { withPresentSettings } from './former-manifest.ts';
 import { manifestOfGeneration } from './history.ts';
 import { lossesLater, lossOfObject } from './losses.ts';
 import { secondObjectLoss } from './preview/destroys.ts';
@@ -39,14 +38,8 @@ function replacementOf(resource: Resource, ending: Ending): Replacement {
   throw new Refusal('conflict', `${resource.name} has no second object, so there is nothing to ${ending}.`);
 }
 
-/** A promotion reads the object again before it deletes the other, so it is accepted while the cloud is down. */
-async function refuseIfUnfit(services: Services, staying: Resource, ending: Ending): Promise<void> {
-  const reason = await whyUnfit(services, staying).catch((error: unknown) => {
-    if (error instanceof CloudError && ending === 'promote') return undefined;
-    throw error;
-  });
-  const which = ending === 'promote' ? 'new' : 'old';
-  if (reason) throw new Refusal('conflict', `Nothing was changed, since the ${which} object ${reason}`);
+function refuseAsUnfit(which: 'old' | 'new', { reason }: Unfitness): never {
+  throw new Refusal('conflict', `Nothing was changed, since the ${which} object ${reason}`);
 }
 
 /** `after` is the record as the request leaves it, with the object that is to go as its second. */
@@ -59,13 +52,8 @@ async function beginClearing(
 ): Promise<void> {
   const provider = await Provider.of(services, after);
   const replacement = replacementOf(after, ending);
-  const due = { ...clearingOf(replacement), cause: 'request' } as const;
+  const due = { ...clearingOf(after), cause: 'request' } as const;
   const { authority } = due;
-  // It is the present manifest's protection that counts, and not that of the one that an abort goes back to.
-  const judged = { ...after, manifest: before.manifest };
-  permitOrRefuse(
-    await admit(services, provider, { checkpoint: 'request', resource: judged, authority, action: 'clear' }),
-  );
   const permit = permitOrRefuse(
     await admit(services, provider, { checkpoint: 'request', resource: after, authority, action: 'clear' }),
   );
@@ -97,7 +85,11 @@ export function promote(services: Services, name: string, caller: Caller): Promi
     const purpose = lockOf(resource)?.operation.purpose;
     if (replacement.clearing === 'asked' && (purpose === 'promote' || purpose === 'replace')) return resource;
     refuseIfRunning(resource);
-    await refuseIfUnfit(services, resource, 'promote');
+    // The operation reads it again before the delete, so the request is accepted while the cloud is down.
+    const unfit = await whyUnfit(services, resource).catch((error: unknown) => {
+      if (!(error instanceof CloudError)) throw error;
+    });
+    if (unfit) refuseAsUnfit('new', unfit);
     replacement.clearing = 'asked';
     await beginClearing(services, caller, 'promote', resource, resource);
     const summary = `Asked to keep ${resource.incarnation?.externalId}, and delete ${replacement.second.incarnation?.externalId}.`;
@@ -106,40 +98,49 @@ export function promote(services: Services, name: string, caller: Caller): Promi
   });
 }
 
-/** The record with the manifest that the old object was last brought to. Going back deletes nothing by the clock at once. */
+/** The record with the manifest that the old object was last brought to. */
 async function goingBack(services: Services, old: Resource, caller: Caller): Promise<Proposal> {
   const { formerGeneration, since } = replacementOf(old, 'abort');
   const former = await manifestOfGeneration(services, old, formerGeneration);
   const provider = await Provider.of(services, old);
-  const manifest = former?.manifest ?? old.manifest;
-  // The setting often comes with the replacement, and the new object's pods are about to need it.
-  const drain = old.manifest.policy.drain ?? manifest.policy.drain;
-  const policy = drain ? { ...manifest.policy, drain } : manifest.policy;
-  const candidate = await candidateFor(services, provider, old, { ...manifest, policy });
+  const manifest = withPresentSettings(provider.kind, former?.manifest ?? old.manifest, old);
+  const candidate = await candidateFor(services, provider, old, manifest);
   abandonReplacement(candidate);
   // The rules that have fired since were followed on the new object only.
   candidate.scheduleDoneAt = Math.min(old.scheduleDoneAt, since);
-  if (desiredStateOf(old, services.now()).present) withdrawSleep(services, candidate);
-  if (isExpired(services, candidate)) putOffExpiry(services, candidate);
   const changed = candidate.generation !== old.generation;
   return { provider, caller, before: old, old, candidate, changed, adopts: false, rebuild: false };
 }
 
-async function refuseIfTooLate(services: Services, resource: Resource, { stage, second }: Replacement): Promise<void> {
-  const { name } = resource;
-  if (stage !== 'overlap') return;
-  if (!hasObject(second)) throw new Refusal('conflict', `The old object of ${name} is being deleted already.`);
-  if (isProtected(resource)) return;
+async function refuseIfNoWayBack(
+  services: Services,
+  resource: Resource,
+  { stage, second }: Replacement,
+): Promise<void> {
+  const { name, manifest, incarnation } = resource;
+  if (stage === 'building') {
+    const unfit = await whyUnfit(services, resource);
+    if (unfit?.gone) refuseAsUnfit('old', unfit);
+  }
+  // The gate refuses a protected one.
+  if (stage !== 'overlap' || isProtected(resource)) return;
+  // A delete that got no answer may land yet.
+  if (!hasObject(second) || second.incarnation?.state === 'deleting')
+    throw new Refusal('conflict', `A delete of the old object has been sent. "drover promote ${name}" finishes that.`);
+  const { kind } = await Provider.of(services, resource);
+  const lasting = whyNotDisposable(kind, { policy: manifest.policy, spec: incarnation?.applied ?? manifest.spec });
+  if (lasting) throw new Refusal('refused', `The new object cannot be deleted: ${lasting}. Apply that change first.`);
   const dependants = await dependantsOf(services, resource, 'built');
   if (dependants.length > 0)
     throw new Refusal('conflict', `The new object has dependants. Delete or put to sleep ${listOf(dependants)} first.`);
-  await refuseIfUnfit(services, facingSecond(resource), 'abort');
+  const unfit = await whyUnfit(services, facingSecond(resource));
+  if (unfit) refuseAsUnfit('old', unfit);
 }
 
 export function abort(services: Services, name: string, caller: Caller): Promise<Accepted> {
   return transact(services, name, caller, async (stored) => {
     const old = existing(name, stored);
-    await refuseIfTooLate(services, old, replacementOf(old, 'abort'));
+    await refuseIfNoWayBack(services, old, replacementOf(old, 'abort'));
     const proposal = await goingBack(services, old, caller);
     const { candidate, changed } = proposal;
     const lock = lockOf(old);

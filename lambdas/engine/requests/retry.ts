@@ -34,7 +34,14 @@ import { type Accepted, existing, refuseIfRunning, transact } from './transactio
 
 function authorityLeft(authority: ApplyAuthority, { cancelled }: Failure): ApplyAuthority {
   return cancelled
-    ? { ...authority, approved: [], replaces: undefined, discards: undefined, sleep: undefined }
+    ? {
+        ...authority,
+        approved: [],
+        replaces: undefined,
+        discards: undefined,
+        createsFirst: undefined,
+        sleep: undefined,
+      }
     : authority;
 }
 
@@ -68,7 +75,7 @@ function workOf(resource: Resource, failure: Failure | undefined): DueWork {
     case 'restore':
       return RESTORE;
     case 'clear':
-      return resource.replacement ? clearingOf(resource.replacement) : RESTORE;
+      return clearingOf(resource);
     case 'import':
       return {
         type: 'import',
@@ -89,7 +96,13 @@ function forAction(resource: Resource, due: DueWork, action: Action, replace: bo
   if (action === 'create') return { ...due, ...CREATING, timeouts: ['delete', 'create'] };
   if (action !== 'replace') return due;
   const replaces = replace ? resource.incarnation?.id : authority.replaces;
-  return { ...due, purpose: 'replace', authority: { ...authority, replaces }, timeouts: ['delete', 'create'] };
+  const createsFirst = authority.createsFirst || resource.manifest.policy.replace === 'create_first' || undefined;
+  return {
+    ...due,
+    purpose: 'replace',
+    authority: { ...authority, replaces, createsFirst },
+    timeouts: ['delete', 'create'],
+  };
 }
 
 /** Tries once more what failed last, on the authority that it had. */

@@ -23,7 +23,7 @@ import { span } from '../services.ts';
 import { clip, describeProblems } from '../text.ts';
 import { claim } from './claim.ts';
 import { offerRemoval } from './drain.ts';
-import { whyNotAfterAll } from './last-look.ts';
+import { takeLastLook } from './last-look.ts';
 import { finishRestoring, finishUnchanged, finishWithoutObject, retireObject } from './nothing-left.ts';
 import { offer, type Planning, wait } from './offer.ts';
 import { PATIENT_SECONDS, spread } from './pacing.ts';
@@ -56,8 +56,8 @@ export async function act(planning: Planning, decision: Decision): Promise<Turn>
   if (action === 'create' && obstacle?.rule !== 'vanished' && obstacle?.rule !== 'lapsed') retireObject(run);
   if (obstacle) return yieldTo(planning, obstacle, action);
 
-  const doubt = await whyNotAfterAll(planning, work);
-  if (doubt) return run.conclude(doubt);
+  const stopped = await takeLastLook(planning, work);
+  if (stopped) return stopped;
 
   switch (decision.action) {
     case 'refuse':

@@ -9,7 +9,7 @@ import { nodeWrite } from '../decision/writes.ts';
 import { noteUnfinished, noteWarnings } from '../lifecycle/journal.ts';
 import { cordonedIn, forgetCordons } from '../lifecycle/nodes.ts';
 import { span } from '../services.ts';
-import { clip, listOf } from '../text.ts';
+import { clip, listOf, sentences } from '../text.ts';
 import { handToSender, type Offered, offer, type Planning, wait } from './offer.ts';
 
 const NODES_AT_ONCE = 50;
@@ -39,20 +39,9 @@ export async function uncordonOthers(planning: Planning, leaving: string[]): Pro
   return offer(planning, { action: 'restore', write, desired: situation.desiredSpec });
 }
 
-/** A lower number would let the cloud pick other nodes than those that were drained, so they are removed by id. */
-async function byId(planning: Planning, draining: Draining, write: Write, removal: Removal): Promise<Write> {
-  const { provider, situation } = planning;
-  const { kind, target, object } = situation;
-  if ('ids' in removal || !target || !object.observation || !kind.rolling) return write;
-  const nodes = (await provider.listNodes(target)).filter(({ group }) => group === removal.group);
-  if (nodes.length <= removal.downTo) return write;
-  const ids = draining.leaving(object.observation, nodes, nodes.length - removal.downTo).map(({ id }) => id);
-  const step = kind.rolling.remove(object.observation, removal.group, ids);
-  return { ...nodeWrite(situation, step), standsFor: write.fingerprint };
-}
-
 /** Starts the drain's clock if this is a new one. Its time does not count against the operation's deadline. */
-function isOutOfTime({ run }: Planning, { fingerprint }: Write, seconds: number): boolean {
+function isOutOfTime({ run }: Planning, write: Write, seconds: number): boolean {
+  const fingerprint = write.standsFor ?? write.fingerprint;
   const { services, lock } = run;
   const since = lock.drain?.fingerprint === fingerprint ? lock.drain.since : services.now();
   run.change((_, changing) => {
@@ -66,8 +55,9 @@ function isOutOfTime({ run }: Planning, { fingerprint }: Write, seconds: number)
 
 /** A roll that cannot drain the nodes that it added leaves them, so that the rest is still put back. */
 function giveUp({ run, situation }: Planning, { action }: Offered, waitingFor: string): Promise<Turn> {
-  const message = clip(`The drain did not end within ${situation.resource.manifest.policy.drain}. ${waitingFor}`, 900);
-  if (action !== 'restore') return run.fail(`${message} No node was removed for it.`);
+  const { drain } = situation.resource.manifest.policy;
+  const message = clip(sentences([`The drain did not end within ${drain}.`, waitingFor]), 900);
+  if (action !== 'restore') return run.fail(sentences([message, 'No node was removed for it.']));
   run.change(({ incarnation }, lock) => {
     if (isBound(incarnation) && incarnation.roll) incarnation.roll.size = undefined;
     noteUnfinished(lock, run.services.now(), message);
@@ -76,55 +66,66 @@ function giveUp({ run, situation }: Planning, { action }: Offered, waitingFor: s
   return run.proceed();
 }
 
-/** As `offer`, for a write that may remove nodes. */
-export async function offerRemoval(planning: Planning, offered: Offered, removal: Removal | undefined): Promise<Turn> {
-  const { run, provider, situation } = planning;
-  const { draining, rolling } = situation.kind;
-  const { resource } = situation;
-  const seconds = secondsOf(resource.manifest.policy.drain ?? '');
-  const { observation } = situation.object;
-  const shrunk = seconds && observation && removal && 'group' in removal ? removal.group : undefined;
-  // Machines that are not listed yet would count as removed, and the cloud would take running ones in their place.
-  if (shrunk !== undefined && observation && rolling?.sizeOf(observation, shrunk).buying)
-    return wait(run, 'Waiting for a purchase to end, so that the right nodes are drained.');
-  const write = draining && seconds && removal ? await byId(planning, draining, offered.write, removal) : undefined;
-  const ids = write?.removes ?? [];
-  if (!draining || !seconds || !write || ids.length === 0) {
-    const uncordoning = offered.write.role === 'delete' ? undefined : await uncordonOthers(planning, []);
-    return uncordoning ?? offer(planning, offered);
-  }
+async function offerUndrained(planning: Planning, offered: Offered): Promise<Turn> {
+  const uncordoning = offered.write.role === 'delete' ? undefined : await uncordonOthers(planning, []);
+  return uncordoning ?? offer(planning, offered);
+}
 
+/** Makes the next move of the drain, and offers the write once its nodes are empty. */
+async function drainFor(planning: Planning, draining: Draining, seconds: number, offered: Offered): Promise<Turn> {
+  const { run, provider, situation } = planning;
+  const { action, write } = offered;
+  const ids = write.removes ?? [];
+  if (ids.length === 0) return offerUndrained(planning, offered);
   // No pod is moved for a removal that would then be refused.
-  const { action } = offered;
   const { authority, operation } = run.lock;
-  const [obstacle] = (await admit(run.services, provider, { checkpoint: 'plan', resource, authority, action, write }))
-    .obstacles;
+  const request = { checkpoint: 'plan', resource: situation.resource, authority, action, write } as const;
+  const [obstacle] = (await admit(run.services, provider, request)).obstacles;
   if (obstacle) return run.fail(obstacle.message);
   const uncordoning = await uncordonOthers(planning, ids);
   if (uncordoning) return uncordoning;
 
   const { schedulable, pods } = await inspect(planning, draining, ids);
-  if (schedulable.length + pods.length === 0) return offer(planning, { ...offered, write });
+  if (schedulable.length + pods.length === 0) return offer(planning, offered);
   const last = operation.steps.at(-1);
   const blocker = last && !last.ended_at ? last.error?.message : undefined;
-  const waitingFor =
-    blocker ??
-    `Waiting for these pods to go: ${listOf(
-      pods.map(({ name }) => name),
-      5,
-    )}.`;
+  const names = pods.map(({ name }) => name);
+  const waitingFor = blocker ?? `Waiting for these pods to go: ${listOf(names, 5)}.`;
   if (isOutOfTime(planning, write, seconds)) return giveUp(planning, offered, waitingFor);
 
   if (schedulable.length > 0) {
     const cordons = schedulable.slice(0, NODES_AT_ONCE);
-    return handToSender(planning, {
-      ...offered,
-      write: { ...nodeWrite(situation, draining.cordon(cordons)), cordons },
-    });
+    const cordon = { ...nodeWrite(situation, draining.cordon(cordons)), cordons };
+    return handToSender(planning, { ...offered, write: cordon });
   }
   const occupied = [...new Set(pods.flatMap(({ node, terminating }) => (terminating ? [] : [node])))];
   if (occupied.length === 0) return wait(run, waitingFor);
   // With the same nodes each time, the history shows one step and its attempts.
   const evicted = ids.length > NODES_AT_ONCE ? occupied.slice(0, NODES_AT_ONCE) : ids;
   return handToSender(planning, { ...offered, write: nodeWrite(situation, draining.evict(evicted)) }, blocker);
+}
+
+/** As `offer`, for a write that may remove nodes. */
+export async function offerRemoval(planning: Planning, offered: Offered, removal: Removal | undefined): Promise<Turn> {
+  const { run, provider, situation } = planning;
+  const { kind, resource, target, object } = situation;
+  const { draining, rolling } = kind;
+  const seconds = secondsOf(resource.manifest.policy.drain ?? '');
+  if (!draining || !rolling || !seconds || !removal || !target || !object.observation)
+    return offerUndrained(planning, offered);
+  if ('ids' in removal) return drainFor(planning, draining, seconds, offered);
+
+  // A lower number would let the cloud pick other nodes than the drained ones, so a shrink removes them by id.
+  const { group, downTo } = removal;
+  if (rolling.sizeOf(object.observation, group).buying)
+    return wait(run, 'Waiting for a purchase to end, so that the right nodes are drained.');
+  const nodes = (await provider.listNodes(target)).filter((node) => node.group === group);
+  const ids = draining.leaving(object.observation, nodes, nodes.length - downTo).map(({ id }) => id);
+  const begun = run.lock.shrink;
+  const { fingerprint } = begun?.group === group && begun.downTo === downTo ? begun : offered.write;
+  run.change((_, lock) => {
+    lock.shrink = { fingerprint, group, downTo };
+  });
+  const write = ids.length > 0 ? nodeWrite(situation, rolling.remove(object.observation, group, ids)) : offered.write;
+  return drainFor(planning, draining, seconds, { ...offered, write: { ...write, standsFor: fingerprint } });
 }

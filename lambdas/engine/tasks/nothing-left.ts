@@ -43,9 +43,10 @@ export async function finishUnchanged(planning: Planning, { assessment }: Nothin
   const uncordoning = await uncordonOthers(planning, []);
   if (uncordoning) return uncordoning;
   if (run.lock.onSecond) return assessment ? finishBuilding(planning, assessment) : turn(run, 'own');
-  if (hasWorkOnSecond(run)) return turn(run, 'second');
   run.change((resource, { authority }) =>
     recordSuccess(run.services, resource, authority, situation.readAt, assessment),
   );
+  if (hasWorkOnSecond(run)) return turn(run, 'second');
+  if (run.lock.authority.type === 'clear' && run.record.replacement) return run.drop('The delete is no longer due.');
   return run.conclude({ status: 'succeeded' });
 }

@@ -1,14 +1,16 @@
 /** When an operation turns to the second object of a create-first replacement, and back. */
 import type { Turn } from '../../../model/contract/deployment.ts';
 import { facingSecond } from '../../store/records/replacement.ts';
+import { consentsTo } from '../admission/consent.ts';
 import { disposesOfBoth } from '../admission/rules.ts';
-import { whyUnfit } from '../admission/survivor.ts';
+import { type Unfitness, whyUnfit } from '../admission/survivor.ts';
 import { type Assessment, valuePaths, withValuesOf } from '../decision/assessment.ts';
 import type { Replace } from '../decision/decision.ts';
 import { desiredStateOf } from '../decision/desired-state.ts';
 import { isClearingDue } from '../decision/overlap.ts';
 import { restartDeadline } from '../lifecycle/lock.ts';
 import { needsRestoring } from '../lifecycle/nodes.ts';
+import { authorityAtStake } from '../lifecycle/operation.ts';
 import { abandonReplacement, beginReplacement, endReplacement, handOver, turnTo } from '../lifecycle/replacement.ts';
 import { recordSuccess } from '../lifecycle/success.ts';
 import type { Planning } from './offer.ts';
@@ -19,16 +21,12 @@ const disposes = ({ services, record, lock }: Run): boolean =>
 
 export function hasWorkOnSecond(run: Run): boolean {
   const { services, record, lock } = run;
-  const { authority, operation } = lock;
+  const { authority } = lock;
   if (!record.replacement) return false;
   if (authority.type === 'restore') return needsRestoring(facingSecond(record));
   if (record.replacement.stage === 'building' || disposes(run)) return true;
-  // A wake or a rebuild that has to replace its object needs the room too.
-  const clears =
-    authority.type === 'clear' ||
-    operation.purpose === 'replace' ||
-    ('replaces' in authority && authority.replaces !== undefined);
-  return clears && isClearingDue(services, record);
+  const needsTheRoom = consentsTo(authority, record.incarnation);
+  return (needsTheRoom || authorityAtStake(record, lock).type === 'clear') && isClearingDue(services, record);
 }
 
 export const isDoneWithSecond = (run: Run): boolean => run.lock.onSecond === true && !hasWorkOnSecond(run);
@@ -76,9 +74,7 @@ export function finishBuilding({ run, situation }: Planning, assessment: Assessm
 }
 
 /** Of two objects that have both served, one goes only while the other is fit to stay. */
-export async function whyNotCleared({ run }: Planning): Promise<string | undefined> {
+export async function whyNotCleared({ run }: Planning): Promise<Unfitness | undefined> {
   const { services, record } = run;
-  if (record.replacement?.readyAt === undefined || disposes(run)) return undefined;
-  const reason = await whyUnfit(services, record);
-  return reason && `Nothing was deleted, since the object that is to stay ${reason}`;
+  return record.replacement?.readyAt === undefined || disposes(run) ? undefined : whyUnfit(services, record);
 }

@@ -22,6 +22,8 @@ export interface ApplyAuthority extends Building {
   wake?: 'due' | 'new';
   /** The incarnation that it replaces although no edit needs that. */
   discards?: string;
+  /** The consent was given for a replacement that creates first, whatever the manifest says by now. */
+  createsFirst?: boolean;
 }
 
 export interface WakeAuthority extends Building {

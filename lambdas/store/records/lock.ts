@@ -71,6 +71,8 @@ export interface Lock {
   onSecond?: true;
   /** The removal that nodes are being drained for, by its fingerprint, and when that began. */
   drain?: { fingerprint: string; since: number };
+  /** A drained shrink may take several writes. All stand for the step that was planned first. */
+  shrink?: { fingerprint: string; group: string; downTo: number };
   cancelledBy?: string;
   /** A rule that fires after this is not cancelled. Format 1 did not store it. */
   cancelledAt?: number;

@@ -1,5 +1,5 @@
+import { counted } from '../../../../model/display/counted.ts';
 import { itemKey, type Path } from '../../../../model/spec/paths.ts';
-import { counted } from '../../../kit/counted.ts';
 import { allItemsOf, itemAt, unreadableParams } from '../config-items.ts';
 import { type Facts, hasGroup, hasNode } from '../facts.ts';
 import { CONFIG_KEY, type Config, type Modification, PARAMS_FORMS } from '../schema/software.ts';

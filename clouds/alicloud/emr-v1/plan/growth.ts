@@ -1,6 +1,6 @@
+import { counted } from '../../../../model/display/counted.ts';
 import type { Partly } from '../../../../model/kind.ts';
 import type { Path } from '../../../../model/spec/paths.ts';
-import { counted } from '../../../kit/counted.ts';
 import { type Problems, problemsIn } from '../../../kit/rules.ts';
 import { permanentGrowth, secondGroupRules } from '../../emr/group-names.ts';
 import { factsOf, groupIn, isPrepaid, liveOutlines, outlineOf } from '../facts.ts';

@@ -1,5 +1,5 @@
+import { counted } from '../../../../model/display/counted.ts';
 import type { DeletePlan, Plan, Problem } from '../../../../model/kind.ts';
-import { counted } from '../../../kit/counted.ts';
 import { PlanBuilder } from '../../../kit/plan-builder.ts';
 import { unreadableParams } from '../config-items.ts';
 import { hasPrepaidNodes, isPrepaid, type Observed } from '../facts.ts';

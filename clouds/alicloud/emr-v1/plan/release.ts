@@ -1,6 +1,6 @@
+import { counted } from '../../../../model/display/counted.ts';
 import type { Partly } from '../../../../model/kind.ts';
 import { formatPath, type Path } from '../../../../model/spec/paths.ts';
-import { counted } from '../../../kit/counted.ts';
 import { factsOf, type GroupFacts, groupIn, isPrepaid } from '../facts.ts';
 import { type Group, instanceIdsIn } from '../schema/groups.ts';
 import type { EmrUpdate } from './builder.ts';

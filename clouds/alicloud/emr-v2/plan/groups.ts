@@ -1,7 +1,7 @@
+import { counted } from '../../../../model/display/counted.ts';
 import type { Partly } from '../../../../model/kind.ts';
 import { asBlock, leavesOf, type Path, withValueAt } from '../../../../model/spec/paths.ts';
 import { shapeOf } from '../../../../model/spec/shape.ts';
-import { counted } from '../../../kit/counted.ts';
 import { secondGroupRules } from '../../emr/group-names.ts';
 import { factsOf, groupIn, liveOutlines, outlineOf } from '../facts.ts';
 import { toApi } from '../naming.ts';

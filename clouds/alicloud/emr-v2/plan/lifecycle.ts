@@ -1,6 +1,6 @@
+import { counted } from '../../../../model/display/counted.ts';
 import type { DeletePlan, Plan, Problem } from '../../../../model/kind.ts';
 import { formatPath } from '../../../../model/spec/paths.ts';
-import { counted } from '../../../kit/counted.ts';
 import { PlanBuilder } from '../../../kit/plan-builder.ts';
 import type { Observed } from '../facts.ts';
 import { isPrepaid, startsPrepaid, termsOf } from '../payment.ts';

@@ -1,5 +1,5 @@
+import { counted } from '../../../../model/display/counted.ts';
 import type { Path } from '../../../../model/spec/paths.ts';
-import { counted } from '../../../kit/counted.ts';
 import { permanentGrowth } from '../../emr/group-names.ts';
 import { factsOf, type GroupFacts, groupIn, outlineOf } from '../facts.ts';
 import type { NodeReply } from '../replies.ts';

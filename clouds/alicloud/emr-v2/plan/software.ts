@@ -1,6 +1,6 @@
+import { counted } from '../../../../model/display/counted.ts';
 import type { Partly } from '../../../../model/kind.ts';
 import { itemKey } from '../../../../model/spec/paths.ts';
-import { counted } from '../../../kit/counted.ts';
 import { groupOf } from '../config-scope.ts';
 import { CONFIG_KEY, type Config, type Script } from '../schema/software.ts';
 import type { ConfigScope } from '../steps/software.ts';

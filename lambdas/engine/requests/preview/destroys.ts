@@ -37,12 +37,18 @@ function createFirstLoss({ name, manifest: { policy } }: Resource): string {
 const rolled = (plan: Plan | undefined): Now[] =>
   (plan?.steps ?? []).flatMap(({ destructive, summary }) => (destructive ? [{ cause: 'roll', summary }] : []));
 
+/** Whether the work has the second object of a replacement deleted too. */
+function clearsSecond({ replacement }: Resource, { action }: Work): boolean {
+  if (action === 'sleep' || action === 'delete') return true;
+  // A replacement goes on with the new object that is being built, and needs the room of any other.
+  return (action === 'replace') !== (replacement?.stage === 'building');
+}
+
 export function destroyedNow(situation: Situation, work: Work): Now[] {
-  const { resource } = situation;
+  const { resource, object } = situation;
   const own = ownDestroyedNow(situation, work);
-  const isBuilding = resource.replacement?.stage === 'building';
-  const clears = work.action === 'replace' ? !isBuilding : isBuilding || own.some(({ cause }) => cause === work.action);
-  const summary = clears ? secondObjectLoss(resource) : undefined;
+  const forgets = work.action === 'delete' && !work.teardown && object.state !== 'absent';
+  const summary = clearsSecond(resource, work) && !forgets ? secondObjectLoss(resource) : undefined;
   const cause = work.action === 'sleep' || work.action === 'delete' ? work.action : 'replace';
   return summary ? [{ cause, summary }, ...own] : own;
 }
@@ -117,8 +123,9 @@ function destroyedLater(services: Services, situation: Situation, work: Work | u
   const later = destroyedByRules(situation, work);
   if (isProtected(resource)) return later;
 
-  const overlapEnd = work?.action === 'sleep' ? undefined : overlapEndOf(services, resource);
-  if (overlapEnd !== undefined)
+  const isPromoted = resource.replacement?.stage === 'overlap' && resource.replacement.clearing === 'asked';
+  const overlapEnd = isPromoted ? readAt : overlapEndOf(services, resource);
+  if (overlapEnd !== undefined && work?.action !== 'sleep' && work?.action !== 'replace')
     later.push({ cause: 'promote', at: overlapEnd, summary: `The overlap ends. ${secondObjectLoss(resource)}` });
   const ends = overrideInForce(resource, readAt)?.ends;
   if (ends && !ends.present && ends.at > readAt)

@@ -2,6 +2,7 @@
 
 import { CloudError } from '../../../../model/cloud.ts';
 import { counted } from '../../../../model/display/counted.ts';
+import { nodesIn } from '../../../../model/nodes.ts';
 import { lockOf } from '../../../store/records/resource.ts';
 import { shortagesOf } from '../../admission/shortages.ts';
 import { plansOf, type Replace } from '../../decision/decision.ts';
@@ -12,22 +13,18 @@ import { describeProblems } from '../../text.ts';
 import type { Proposal } from '../proposal.ts';
 import type { Review } from '../review.ts';
 
-const total = (counts: Iterable<number>): number => [...counts].reduce((sum, count) => sum + count, 0);
-
 function outdatingWarnings({ situation, work }: Review): string[] {
   if (work.action !== 'update' || work.roll) return [];
   const { assessment } = work;
-  const count = total(outdatedCounts(situation, assessment).values());
+  const count = nodesIn(Object.fromEntries(outdatedCounts(situation, assessment)));
   if (count === 0 || groupsOutdatedBy(assessment.plan.steps, assessment).length === 0) return [];
   const remedy = `"drover roll ${situation.resource.name}" replaces them, and policy.roll makes that part of the apply`;
   return [`${counted(count, 'running node')} will be outdated. ${remedy}.`];
 }
 
 function overlapWarnings({ kind, desiredSpec, object }: Situation, { createsFirst }: Replace): string[] {
-  const [had, gets] = [object.observation?.nodes ?? {}, kind.declaredNodes(desiredSpec)].map((each) =>
-    total(Object.values(each)),
-  );
-  if (!createsFirst || had === undefined || gets === undefined || gets >= had) return [];
+  const [had, gets] = [nodesIn(object.observation?.nodes), nodesIn(kind.declaredNodes(desiredSpec))];
+  if (!createsFirst || gets >= had) return [];
   return [
     `The new object starts with the ${counted(gets, 'node')} that the manifest declares. The old one has ${had}.`,
   ];

@@ -1,6 +1,7 @@
 import type { PlanView } from '../../../../model/contract/views.ts';
 import type { PlannedStep } from '../../../../model/kind.ts';
 import { plansOf, type Work } from '../../decision/decision.ts';
+import { overlapSeconds } from '../../decision/overlap.ts';
 import type { Situation } from '../../decision/situation.ts';
 import { fingerprintOf, stepNamed } from '../../decision/writes.ts';
 
@@ -10,19 +11,25 @@ function removesNodes({ removes }: PlannedStep, work: Work): boolean {
   return removes !== undefined && (rolls || !('ids' in removes) || removes.ids.length > 0);
 }
 
-function withDrains({ kind: { draining }, resource }: Situation, work: Work): PlannedStep[] {
+function withDrain({ kind: { draining }, resource }: Situation, work: Work, step: PlannedStep): PlannedStep[] {
   const { drain } = resource.manifest.policy;
-  return plansOf(work)
-    .flatMap(({ steps }) => steps)
-    .flatMap((step) => {
-      if (!draining || !drain || !removesNodes(step, work)) return [step];
-      const cordon = { ...draining.cordon([]), summary: 'Cordon the nodes that are to go' };
-      return [cordon, { ...draining.evict([]), summary: `Evict their pods, for up to ${drain}` }, step];
-    });
+  if (!draining || !drain || !removesNodes(step, work)) return [step];
+  const cordon = { ...draining.cordon([]), summary: 'Cordon the nodes that are to go' };
+  return [cordon, { ...draining.evict([]), summary: `Evict their pods, for up to ${drain}` }, step];
+}
+
+function shownSteps(situation: Situation, work: Work): PlannedStep[] {
+  const waits =
+    work.action === 'replace' && work.createsFirst && overlapSeconds(situation.resource.manifest.policy) > 0;
+  return plansOf(work).flatMap((plan) => {
+    const when = waits && plan === work.teardown?.plan ? ', after the overlap' : '';
+    const steps = plan.steps.flatMap((step) => withDrain(situation, work, step));
+    return steps.map((step) => ({ ...step, summary: step.summary + when }));
+  });
 }
 
 export function stepViews(situation: Situation, work: Work): PlanView['steps'] {
-  return withDrains(situation, work).map((step) => ({
+  return shownSteps(situation, work).map((step) => ({
     action: stepNamed(situation.kind, step.step).action,
     summary: step.summary,
     destructive: step.destructive ?? false,
