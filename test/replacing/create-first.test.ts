@@ -55,6 +55,7 @@ describe('a replacement that creates first', () => {
     await built();
     const plan = await bed.api.plan('pool', manifestOf(NEW_TYPE, FIRST));
     expect(plan).toMatchObject({ action: 'replace', creates_first: true, destroys: [{ cause: 'replace', at: null }] });
+    expect(plan.warnings).toContainEqual(expect.stringContaining('the same name'));
     expect(plan.steps.map(({ action }) => action)).toEqual([CREATE, DELETE]);
     await expect(bed.api.putResource('pool', manifestOf(NEW_TYPE, FIRST))).rejects.toMatchObject({
       code: 'needs-replace',

@@ -91,6 +91,14 @@ test.each([true, false])(
   },
 );
 
+test('a shrink ends, however slowly it follows a cloud that buys removed nodes again', async () => {
+  set('removal_lowers_desired', false);
+  await bed.apply(manifestOf({}, DRAIN));
+  bed.machines.shortestWait = 300;
+  await bed.apply(manifestOf({ desired_capacity: 1 }, DRAIN));
+  expect([machines().length, cordoned()]).toEqual([1, []]);
+});
+
 test('a budget that allows one eviction at a time is waited for', async () => {
   await bed.apply(manifestOf({}, DRAIN));
   set('budget_allows_one', true);

@@ -103,6 +103,16 @@ describe('a roll', () => {
     await expectAtRest();
   });
 
+  test('keeps its capacity and ends, however slowly it follows a cloud that buys removed nodes again', async () => {
+    set('removal_lowers_desired', false);
+    await outdated(AUTOSCALED, { drain: '15m' });
+    bed.machines.shortestWait = 100;
+    const capacity = watchCapacity();
+    expect(await bed.finished(bed.api.roll('pool'))).toMatchObject({ status: 'succeeded' });
+    expect([systems(), settings(), capacity().fewestReady]).toEqual([ALL_NEW, [3, 3, 3, true], 3]);
+    expect(bed.simulation.snapshot.clouds.tencentcloud.killedPods ?? 0).toBe(0);
+  });
+
   test('stops on sold-out stock with nothing removed, and a retry goes on', async () => {
     const old = await outdated(AUTOSCALED);
     set('sold_out', '*');

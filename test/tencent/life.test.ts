@@ -241,3 +241,12 @@ test('a pool lives its whole life with every unconfirmed behaviour reversed', as
   await bed.finished(bed.api.deleteResource('pool'));
   expect(bed.simulation.inventory()).toEqual([]);
 });
+
+test('a growth that was sold out is asked for again by the next apply, though the pool has other nodes', async () => {
+  await apply();
+  set('sold_out', '*');
+  expect(await attempt({ desired_capacity: 3 })).toMatchObject({ status: 'failed' });
+  set('sold_out', '');
+  await apply({ desired_capacity: 3 });
+  expect(pool().machines).toHaveLength(3);
+});

@@ -8,6 +8,7 @@ import { namesOf } from './machines.ts';
 import type { Facts } from './observe.ts';
 import { addressOf } from './pools.ts';
 import type { Spec } from './schema.ts';
+import { resizeStep } from './sizing.ts';
 
 function planned(step: keyof typeof DRAIN_STEPS, verb: string, ids: string[]): PlannedStep<typeof DRAIN_STEPS> {
   return { step, input: { ids }, summary: `${verb} ${namesOf(ids)}`, covers: [] };
@@ -21,6 +22,8 @@ export const DRAINING: Draining<Spec, TencentClient, Facts> = {
     const byPolicy = spec.termination_policies?.[0] === 'NEWEST_INSTANCE' ? nodes.toReversed() : nodes;
     return byPolicy.toSorted((one, other) => Number(one.ready) - Number(other.ready)).slice(0, Math.max(count, 0));
   },
+
+  shrink: ({ facts: { sizes, groupId } }, to) => resizeStep(sizes.desired, to, groupId, []),
 
   cordon: (ids) => planned('cordon', 'Cordon', ids),
   uncordon: (ids) => planned('uncordon', 'Uncordon', ids),

@@ -66,11 +66,12 @@ export async function observe(
   const { AutoscalingGroupId: groupId = '', LaunchConfigurationId: launchId = '', DesiredNodesNum: desired } = pool;
   const isShort = group !== undefined && pool.LifeState !== 'deleting' && scaled.Total < desired;
   const { failures, underWay } = isShort ? await readPurchases(client, groupId) : { failures: [], underWay: false };
-  // Tencent accepted the number but bought nothing. Reporting 0 makes the next plan ask again.
+  // Tencent accepted the number but has given up buying. Reporting what it has makes the next plan ask again.
   const isStillWanted = declared[0]?.desired_capacity === desired;
-  const stalled = scaled.Total === 0 && hasGivenUp(failures, spec.retry_policy) && isStillWanted;
+  const isTooFew = scaled.Total === 0 || scaled.Total * 100 < desired * (declared[0]?.scale_tolerance ?? 100);
+  const stalled = isTooFew && hasGivenUp(failures, spec.retry_policy) && isStillWanted;
   return {
-    spec: stalled ? { ...spec, desired_capacity: 0 } : spec,
+    spec: stalled ? { ...spec, desired_capacity: scaled.Total } : spec,
     health: healthOf(parts),
     owner: ownerOf(pool),
     // Machines that could not be bought are not on their way.

@@ -165,7 +165,7 @@ function resize(plan: PoolUpdate): void {
     max_size: edited('max_size'),
     desired_capacity: edited('desired_capacity'),
   };
-  // A pool that could buy no machines is observed as 0, while Tencent keeps the number that it accepted.
+  // A pool that could not buy its machines is observed as what it has, while Tencent keeps the number that it accepted.
   // A resize starts from the observed number. New bounds alone must contain Tencent's.
   const { desired_capacity: observed = facts.sizes.desired } = spec;
   const now = plan.changesField('desired_capacity') ? { ...facts.sizes, desired: observed } : facts.sizes;

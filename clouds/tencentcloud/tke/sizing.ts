@@ -16,6 +16,18 @@ export function bounds(verb: string, { min, max }: Omit<Sizes, 'desired'>, cover
   return { step: 'setBounds', input: { min, max }, summary: `${verb} the bounds to ${min}–${max} nodes`, covers };
 }
 
+export function resizeStep(from: number, to: number, groupId: string, covers: Path[]): Planned {
+  const shrinks = to < from;
+  return {
+    step: 'resize',
+    input: { from, to, groupId },
+    summary: `${shrinks ? 'Shrink' : 'Grow'} from ${from} to ${to} nodes`,
+    covers,
+    destructive: shrinks,
+    ...(shrinks && { removes: { group: GROUP, downTo: to } }),
+  };
+}
+
 /** Tencent refuses any call that would leave the desired number outside the bounds, so the order matters. */
 export function sizeSteps(now: Sizes, edits: SizeEdits, groupId: string): Planned[] {
   const { min_size: min = now.min, max_size: max = now.max } = edits;
@@ -25,16 +37,8 @@ export function sizeSteps(now: Sizes, edits: SizeEdits, groupId: string): Planne
   const covering = (...names: (keyof SizeEdits)[]): Path[] =>
     names.filter((name) => edits[name] !== undefined).map((name) => [name]);
 
-  const shrinks = desired < now.desired;
   const setBounds = bounds('Set', next, covering('min_size', 'max_size'));
-  const resize: Planned = {
-    step: 'resize',
-    input: { from: now.desired, to: desired, groupId },
-    summary: `${shrinks ? 'Shrink' : 'Grow'} from ${now.desired} to ${desired} nodes`,
-    covers: covering('desired_capacity'),
-    destructive: shrinks,
-    ...(shrinks && { removes: { group: GROUP, downTo: desired } }),
-  };
+  const resize = resizeStep(now.desired, desired, groupId, covering('desired_capacity'));
 
   const boundsMove = min !== now.min || max !== now.max;
   if (desired === now.desired) return boundsMove ? [setBounds] : [];

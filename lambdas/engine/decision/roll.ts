@@ -11,7 +11,7 @@ import { lockOf } from '../../store/records/resource.ts';
 import { outdatedIn } from '../lifecycle/nodes.ts';
 import type { MaskedObservation } from '../provider/provider.ts';
 import { type Assessment, covers } from './assessment.ts';
-import type { Decision, Restore, Roll } from './decision.ts';
+import type { Decision, Restore, Roll, RollMove } from './decision.ts';
 import type { Situation } from './situation.ts';
 
 /** An object whose kind can roll it, with its nodes. */
@@ -88,6 +88,12 @@ export function forecastRoll(rollable: Rollable, surge: number, assessment?: Ass
 
 const unreadyFirst = (nodes: Node[]): Node[] => nodes.toSorted((one, other) => Number(one.ready) - Number(other.ready));
 
+function removing({ rolling, observation }: Rollable, state: RollState, ids: string[]): RollMove {
+  const step = rolling.remove(observation, state.group, ids);
+  const leaves = rolling.sizeOf(observation, state.group).asked - ids.length;
+  return { step, state: { ...state, removed: { id: ids[0] ?? '', leaves } } };
+}
+
 /** The next move of a roll. Undefined once the group that it began with, or else every group, is up to date. */
 export function nextOfRoll(rollable: Rollable, surge: number, begun?: RollState): Decision | undefined {
   const { situation, rolling, observation } = rollable;
@@ -122,7 +128,7 @@ export function nextOfRoll(rollable: Rollable, surge: number, begun?: RollState)
   const [ready, needed] = [fresh.filter((node) => node.ready).length, asked - old.length];
   if (ready >= needed) {
     const ids = old.slice(0, asked - size).map(({ id }) => id);
-    return { ...work, next: { step: rolling.remove(observation, group, ids), state, standsFor } };
+    return { ...work, next: { ...removing(rollable, state, ids), standsFor } };
   }
   const readiness = kind.readiness?.(observation);
   if (readiness?.state === 'failed')
@@ -131,30 +137,52 @@ export function nextOfRoll(rollable: Rollable, surge: number, begun?: RollState)
   return { action: 'wait', reason, settled: true, afterwards: work };
 }
 
-/** The next move towards the size and the settings that a roll found. It gives back the newest nodes, never an old one. */
-export function nextOfRestore({ situation, rolling, observation }: Rollable, state: RollState): Decision {
-  const { group, size, settings } = state;
-  const restoring = (steps: PlannedStep[], after: RollState): Restore => {
-    const [step] = steps;
-    return { action: 'restore', plan: { steps }, next: step && { step, state: after } };
-  };
+const restoring = (...moves: RollMove[]): Restore => ({
+  action: 'restore',
+  plan: { steps: moves.map(({ step }) => step) },
+  next: moves[0],
+});
+
+const waitingFor = (what: string): Decision => ({
+  action: 'wait',
+  reason: `Waiting for ${what} before the size is put back.`,
+  settled: true,
+  afterwards: restoring(),
+});
+
+/** Brings a group back to its starting size, with its newest nodes. Undefined where none is, or can be, given back. */
+function givingBack(rollable: Rollable, state: RollState): Decision | undefined {
+  const { situation, rolling, observation } = rollable;
+  const { kind, nodes = [] } = situation;
+  const { group, size, removed } = state;
   const { asked, buying } = rolling.sizeOf(observation, group);
-  if (size !== undefined && asked > size) {
-    if (buying) {
-      const reason = 'Waiting for a purchase to end before the size is put back.';
-      return { action: 'wait', reason, settled: true, afterwards: restoring([], state) };
-    }
-    const members = (situation.nodes ?? []).filter((node) => node.group === group);
-    const bought = Math.max(members.length, size);
-    if (asked > bought) return restoring([rolling.resize(observation, group, bought, 'unbought')], state);
-    const outdated = outdatedNodes(situation);
-    const added = unreadyFirst(members.filter((node) => !outdated.includes(node)).reverse());
-    const ids = added.slice(0, asked - size).map(({ id }) => id);
-    const staying = members.filter((node) => node.ready && !ids.includes(node.id)).length;
-    // An old node may have failed meanwhile, and then the new ones are needed.
-    const isSpare = staying >= Math.min(size, members.filter((node) => node.ready).length);
-    if (ids.length > 0 && isSpare) return restoring([rolling.remove(observation, group, ids)], state);
+  if (size === undefined || asked <= size) return undefined;
+  if (buying) return waitingFor('a purchase to end');
+  const members = nodes.filter((node) => node.group === group);
+  const ready = members.filter((node) => node.ready);
+
+  // Where a removal leaves the number as it was, lowering that at once would race with the purchase that follows.
+  const isRefilled = removed && asked > removed.leaves && !members.some(({ id }) => id === removed.id);
+  if (isRefilled && kind.draining && kind.readiness?.(observation).state !== 'failed') {
+    if (ready.length < asked) return waitingFor('the nodes that the cloud buys again');
+    const ids = kind.draining.leaving(observation, members, asked - size).map(({ id }) => id);
+    return restoring({ step: { ...kind.draining.shrink(observation, size), removes: { ids } }, state });
   }
-  // From here on the autoscaler may move the size.
-  return restoring(rolling.putBack(observation, group, settings), { ...state, size: undefined });
+  const bought = Math.max(members.length, size);
+  if (asked > bought) return restoring({ step: rolling.resize(observation, group, bought, 'unbought'), state });
+
+  const outdated = outdatedNodes(situation);
+  const added = unreadyFirst(members.filter((node) => !outdated.includes(node)).reverse());
+  const ids = added.slice(0, asked - size).map(({ id }) => id);
+  // An old node may have failed meanwhile, and then the new ones are needed.
+  const isSpare = ready.filter(({ id }) => !ids.includes(id)).length >= Math.min(size, ready.length);
+  return ids.length > 0 && isSpare ? restoring(removing(rollable, state, ids)) : undefined;
+}
+
+/** The next move towards the size and the settings that a roll found. */
+export function nextOfRestore(rollable: Rollable, state: RollState): Decision {
+  const steps = rollable.rolling.putBack(rollable.observation, state.group, state.settings);
+  // Once the settings are being put back, the autoscaler may move the size.
+  const sized = { ...state, size: undefined };
+  return givingBack(rollable, state) ?? restoring(...steps.map((step) => ({ step, state: sized })));
 }

@@ -153,7 +153,9 @@ export function recordInspection(services: Services, cloud: Cloud, resource: Res
   }
   if (lapsed) undoAssumptions(resource, intent);
   recordNodes(resource, inspection.nodes, intent.outdates);
-  if (progress.state === 'done') forgetCordons(resource, intent.removes);
+  // A cloud that was given only a number may have taken other nodes than the drained ones.
+  const gone = intent.removes?.filter((id) => !inspection.nodes?.some((node) => node.id === id));
+  if (progress.state === 'done') forgetCordons(resource, gone);
 
   const lock = lockOf(resource);
   if (!lock) return;
@@ -163,6 +165,7 @@ export function recordInspection(services: Services, cloud: Cloud, resource: Res
     noteEnd(lock, now);
     noteKept(lock, intent.kept);
     if (intent.removes) lock.drain = undefined;
+    if (intent.removes && lock.shrink) lock.shrink.hasRemoved = true;
     spendApproval(lock.authority, intent.fingerprint);
     if (lock.timeout.perStep) restartDeadline(services, lock);
   }

@@ -17,7 +17,7 @@ export interface Inspection {
   progress: IntentProgress;
   target?: Target;
   observation?: MaskedObservation;
-  /** Read once a write that outdates nodes is done. */
+  /** Read once an update that outdates or removes nodes is done. */
   nodes?: Node[];
   /** Set where the write is a delete that got no answer, of an id that a later object may have too. */
   unansweredDelete?: { sentAt: number; settlingSeconds: number };
@@ -116,6 +116,7 @@ export async function inspectIntent(
     kind.idOf && intent.role === 'delete' && !receipt
       ? { sentAt: senderDoneAt(intent), settlingSeconds: settlingSeconds(kind, intent) }
       : undefined;
-  const nodes = intent.outdates && progress.state === 'done' ? await provider.listNodes(target) : undefined;
+  const movesNodes = intent.role === 'update' && (intent.outdates ?? intent.removes) !== undefined;
+  const nodes = movesNodes && progress.state === 'done' ? await provider.listNodes(target) : undefined;
   return { progress, target, unansweredDelete, nodes, observation: await reading?.catch(() => undefined) };
 }

@@ -4,6 +4,7 @@ import { secondsOf } from '../../../model/manifest/duration.ts';
 import type { Draining, DrainState, Removal } from '../../../model/nodes.ts';
 import { isBound } from '../../store/records/incarnation.ts';
 import type { Write } from '../../store/records/intent.ts';
+import type { Shrink } from '../../store/records/lock.ts';
 import { admit } from '../admission/gate.ts';
 import { nodeWrite } from '../decision/writes.ts';
 import { noteUnfinished, noteWarnings } from '../lifecycle/journal.ts';
@@ -122,10 +123,17 @@ export async function offerRemoval(planning: Planning, offered: Offered, removal
   const nodes = (await provider.listNodes(target)).filter((node) => node.group === group);
   const ids = draining.leaving(object.observation, nodes, nodes.length - downTo).map(({ id }) => id);
   const begun = run.lock.shrink;
-  const { fingerprint } = begun?.group === group && begun.downTo === downTo ? begun : offered.write;
+  const isBegun = begun?.group === group && begun.downTo === downTo;
+  const shrink: Shrink = isBegun ? begun : { fingerprint: offered.write.fingerprint, group, downTo };
+  const { fingerprint } = shrink;
   run.change((_, lock) => {
-    lock.shrink = { fingerprint, group, downTo };
+    lock.shrink = shrink;
   });
-  const write = ids.length > 0 ? nodeWrite(situation, rolling.remove(object.observation, group, ids)) : offered.write;
+  // If the same shrink is due although its nodes have gone, the cloud buys them again. Then only the number helps.
+  const isRefilled = fingerprint === offered.write.fingerprint && shrink.hasRemoved;
+  const byId = ids.length > 0 && !isRefilled;
+  const write = byId
+    ? nodeWrite(situation, rolling.remove(object.observation, group, ids))
+    : { ...offered.write, removes: ids };
   return drainFor(planning, draining, seconds, { ...offered, write: { ...write, standsFor: fingerprint } });
 }

@@ -41,6 +41,8 @@ export interface RollState {
   settings: unknown;
   /** The starting size, from the first purchase until the group is back at it. */
   size?: number;
+  /** The last removal, and the number that the cloud should ask for after it. */
+  removed?: { id: string; leaves: number };
 }
 
 /** The cloud's id is known. */

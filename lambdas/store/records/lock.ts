@@ -46,6 +46,14 @@ export interface Timeout {
   perStep: boolean;
 }
 
+/** A drained shrink may take several writes. All stand for the step that was planned first, which has this fingerprint. */
+export interface Shrink {
+  fingerprint: string;
+  group: string;
+  downTo: number;
+  hasRemoved?: true;
+}
+
 /** A running operation. Its tasks write only while the operation's id, `epoch` and `step` are as they read them. */
 export interface Lock {
   operation: OperationView;
@@ -71,8 +79,7 @@ export interface Lock {
   onSecond?: true;
   /** The removal that nodes are being drained for, by its fingerprint, and when that began. */
   drain?: { fingerprint: string; since: number };
-  /** A drained shrink may take several writes. All stand for the step that was planned first. */
-  shrink?: { fingerprint: string; group: string; downTo: number };
+  shrink?: Shrink;
   cancelledBy?: string;
   /** A rule that fires after this is not cancelled. Format 1 did not store it. */
   cancelledAt?: number;

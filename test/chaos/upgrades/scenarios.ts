@@ -55,7 +55,7 @@ function createFirstScenarios(subject: Subject): Scenario[] {
   const replacing =
     (failing?: Switches): Open =>
     async (_, former) => ({ opening: { put: await next(former), replace: true }, upgrade: { former, failing } });
-  const overlapping = { policy: { ...FIRST, overlap: 'manual', ...(drains && DRAIN) }, switches: createFirst.given };
+  const overlapping = { policy: { ...FIRST, overlap: 'manual', ...(drains && DRAIN) } };
 
   return [
     scenario(subject, 'create-first', { policy: FIRST }, replacing()),

@@ -10,8 +10,6 @@ export type Switches = Record<string, SwitchValue>;
 export interface CreateFirst {
   /** What must change besides, for two objects to stand side by side. */
   apart?: Edits;
-  /** What must be true of the cloud where two objects stand side by side already. */
-  given?: Switches;
   /** The cloud accepts the create, and the build then fails. No stock call foretells it. */
   failing: Switches;
 }
@@ -63,7 +61,7 @@ const SUBJECTS: Record<string, UpgradeSubject> = {
   },
   [POOL]: {
     createFirst: {
-      given: { 'tencentcloud.unique_pool_names': false },
+      apart: { name: 'next' },
       failing: { 'tencentcloud.sold_out': 'S6.LARGE8', 'tencentcloud.stale_stock': true },
     },
     roll: {

@@ -22,12 +22,16 @@ function outdatingWarnings({ situation, work }: Review): string[] {
   return [`${counted(count, 'running node')} will be outdated. ${remedy}.`];
 }
 
-function overlapWarnings({ kind, desiredSpec, object }: Situation, { createsFirst }: Replace): string[] {
+function overlapWarnings({ kind, desiredSpec, object }: Situation, { createsFirst, assessment }: Replace): string[] {
+  if (!createsFirst) return [];
   const [had, gets] = [nodesIn(object.observation?.nodes), nodesIn(kind.declaredNodes(desiredSpec))];
-  if (!createsFirst || gets >= had) return [];
-  return [
-    `The new object starts with the ${counted(gets, 'node')} that the manifest declares. The old one has ${had}.`,
+  const warnings = [
+    gets < had &&
+      `The new object starts with the ${counted(gets, 'node')} that the manifest declares. The old one has ${had}.`,
+    kind.nameOf(desiredSpec) === kind.nameOf(assessment.liveSpec) &&
+      'Both objects will have the same name. Should the cloud refuse that, the old one stays; give the new one another.',
   ];
+  return warnings.filter((warning) => warning !== false);
 }
 
 /** Better to hear of it now than once a new object or a batch of nodes has been bought. */
