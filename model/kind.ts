@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Billing } from './billing.ts';
 import type { Cloud } from './cloud.ts';
 import type { Draining, Removal, Rolling } from './nodes.ts';
 import type { Change } from './spec/diff.ts';
@@ -240,6 +241,7 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   overlapRules?(desired: Spec, live: Partly<Spec>): Problem[];
   /** Whether a ready object has all its nodes at work. Without it, it has. */
   readiness?(observed: Observation<Spec, Facts>): Extract<Progress, { state: 'done' | 'pending' | 'failed' }>;
+  billing?: Billing<Spec, Client>;
   rolling?: Rolling<Spec, Client, Facts>;
   /** Only with `rolling`. */
   draining?: Draining<Spec, Client, Facts>;

@@ -95,6 +95,8 @@ export interface SimulatedCloud {
   recogniseKubernetes?(request: WireRequest): Call | undefined;
   /** Everything that exists and would be billed, with nodes that are still on their way. */
   inventory(): InventoryItem[];
+  /** What all of that costs an hour at `world.now()`, at the simulator's own prices. It changes no state. */
+  hourlyCost?(): { currency: string; amount: number };
   /** Called with an id from the inventory. Returns what is wrong with the patch, if anything. */
   patch(id: string, patch: InventoryPatch): string | undefined;
   remove(id: string): void;

@@ -40,6 +40,8 @@ function route(simulation: Simulation, { method, url, body }: WireRequest): Wire
   switch (`${method} ${url.pathname}`) {
     case 'GET /_sim/inventory':
       return ok(simulation.inventory());
+    case 'GET /_sim/bill':
+      return ok(simulation.bill());
     case 'GET /_sim/calls':
       return ok(simulation.calls);
     case 'POST /_sim/faults':

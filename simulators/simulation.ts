@@ -42,6 +42,8 @@ export interface Snapshot {
   draws: number;
   clouds: Record<string, unknown>;
   trust?: Trust;
+  /** What each cloud has charged, while the switch `keeps_bill` is on. */
+  bill?: { until: number; charges: Record<string, { currency: string; amount: number }> };
 }
 
 export interface SimulationOptions {
@@ -52,6 +54,7 @@ export interface SimulationOptions {
 }
 
 const CALLS_KEPT = 200_000;
+const BILLING_STEP_MS = 60_000;
 
 /** The simulated clouds behind one call log, one set of switches and one list of faults. */
 export class Simulation {
@@ -115,9 +118,15 @@ export class Simulation {
     return this.#clouds.flatMap(({ cloud }) => cloud.inventory());
   }
 
+  bill(): NonNullable<Snapshot['bill']>['charges'] {
+    this.#charge();
+    return this.snapshot.bill?.charges ?? {};
+  }
+
   /** The cloud that holds this inventory id. */
   holderOf(id: string): SimulatedCloud | undefined {
     this.#landLateRequests();
+    this.#charge();
     return this.#clouds.find(({ cloud }) => cloud.inventory().some((item) => item.id === id))?.cloud;
   }
 
@@ -170,6 +179,27 @@ export class Simulation {
     for (const { at, land } of due) {
       this.#landingAt = at;
       land();
+    }
+    this.#landingAt = undefined;
+  }
+
+  /** Charges for the time since anything last looked, a minute at a time, since nodes come and go between requests. */
+  #charge(): void {
+    if (!this.setting('keeps_bill') || this.#landingAt !== undefined) return;
+    const now = this.#options.now();
+    this.snapshot.bill ??= { until: now, charges: {} };
+    const { bill } = this.snapshot;
+    while (bill.until < now) {
+      const milliseconds = Math.min(BILLING_STEP_MS, now - bill.until);
+      this.#landingAt = bill.until + milliseconds / 2;
+      for (const { name, cloud } of this.#clouds) {
+        const { currency, amount } = cloud.hourlyCost?.() ?? { currency: '', amount: 0 };
+        bill.charges[name] = {
+          currency,
+          amount: (bill.charges[name]?.amount ?? 0) + (amount * milliseconds) / 3_600_000,
+        };
+      }
+      bill.until += milliseconds;
     }
     this.#landingAt = undefined;
   }

@@ -140,7 +140,7 @@ describe('the reference', () => {
   });
 
   it('links each block to its own heading', () => {
-    for (const text of [...files].filter(([path]) => path.endsWith('.md')).map(([, page]) => page)) {
+    for (const text of [...files].filter(([path]) => path.startsWith('docs/reference/')).map(([, page]) => page)) {
       const anchors = [...text.matchAll(/^### (.*)$/gm)].map(([, heading]) => heading.replace(/[^\w]/g, ''));
       expect([...text.matchAll(/\]\(#(\w+)\)/g)].map(([, anchor]) => anchor).sort()).toEqual(anchors.sort());
     }
