@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Call, CloudSimulator, WireReply, WireRequest, World } from '../cloud.ts';
 import type { Action } from './action.ts';
 import { AUTO_SCALING_ACTIONS } from './auto-scaling.ts';
+import { hourlyCostOf } from './bill.ts';
 import { CLUSTER_ACTIONS } from './clusters.ts';
 import { ApiError, refuseIf } from './errors.ts';
 import { inventoryOf } from './inventory.ts';
 import { recogniseKubernetes } from './kubernetes/api.ts';
 import { AUTOMATION_ACTIONS, CVM_ACTIONS, WORKLOAD_PROTECTION_ACTIONS } from './machines.ts';
+import { DISK_PRICE_ACTIONS } from './quotes.ts';
 import { CREDENTIAL, checkSignature } from './signature.ts';
 import { entry, type State } from './state.ts';
 import { assumeRoleWithWebIdentity, FEDERATION, SIGN_IN } from './sts.ts';
@@ -19,8 +21,8 @@ import { TKE_ACTIONS } from './tke.ts';
 export const ACTIONS_BY_VERSION: Record<string, Record<string, Action>> = {
   '2018-05-25': { ...TKE_ACTIONS, ...CLUSTER_ACTIONS },
   '2018-04-19': { ...AUTO_SCALING_ACTIONS, ...SCALING_LIMIT_ACTIONS },
-  // CVM and VPC have the same version.
-  '2017-03-12': { ...CVM_ACTIONS, ...CVM_SUPPLY_ACTIONS, ...VPC_ACTIONS },
+  // CVM, CBS and VPC have the same version.
+  '2017-03-12': { ...CVM_ACTIONS, ...CVM_SUPPLY_ACTIONS, ...DISK_PRICE_ACTIONS, ...VPC_ACTIONS },
   '2020-10-28': AUTOMATION_ACTIONS,
   '2018-02-28': WORKLOAD_PROTECTION_ACTIONS,
   '2018-08-13': TAG_ACTIONS,
@@ -33,7 +35,7 @@ const reply = (members: object | undefined): WireReply => ({
 
 const errorReply = (Code: string, Message: string): WireReply => reply({ Error: { Code, Message } });
 
-const isWrite = (action: string): boolean => action !== SIGN_IN && !action.startsWith('Describe');
+const isWrite = (action: string): boolean => action !== SIGN_IN && !/^(Describe|Inquiry)/.test(action);
 
 function perform(name: string, request: WireRequest, state: State, world: World): object | undefined {
   const { method, headers, body } = request;
@@ -87,6 +89,7 @@ const simulator: CloudSimulator<State> = {
   open: (state, world) => ({
     recognise: (request) => recognise(request, state, world),
     recogniseKubernetes: (request) => recogniseKubernetes(request, state, world),
+    hourlyCost: () => hourlyCostOf(state, world),
     ...inventoryOf(state, world),
   }),
 };

@@ -1,6 +1,6 @@
 import type { World } from '../cloud.ts';
 import { refuseIf } from './errors.ts';
-import type { LaunchSettings } from './state.ts';
+import type { LaunchSettings, Order } from './state.ts';
 
 const COMBINATION = 'InvalidParameter.InvalidCombination';
 
@@ -39,6 +39,17 @@ export function withLaunchSettings(before: LaunchSettings, request: LaunchSettin
   }
   checkLaunch(after);
   return after;
+}
+
+/** What a machine gets if it is bought now. A data disk without a type has the system disk's. */
+export function orderOf({ SystemDisk, DataDisks = [], InstanceChargePrepaid }: LaunchSettings): Order {
+  const system = { type: SystemDisk?.DiskType ?? 'CLOUD_PREMIUM', gb: SystemDisk?.DiskSize ?? 50, throughput: 0 };
+  const data = DataDisks.map(({ DiskType = system.type, DiskSize = 0, ThroughputPerformance = 0 }) => ({
+    type: DiskType,
+    gb: DiskSize,
+    throughput: ThroughputPerformance,
+  }));
+  return { disks: [system, ...data.filter(({ gb }) => gb > 0)], months: InstanceChargePrepaid?.Period ?? 1 };
 }
 
 function checkLaunch({ InternetAccessible: internet, HostNameSettings: host, DataDisks = [] }: LaunchSettings): void {

@@ -10,6 +10,7 @@ const block = <Members extends z.ZodRawShape>(members: Members): z.ZodOptional<z
   z.strictObject(members).optional();
 
 export const size = z.int().min(0).max(2000);
+export const prepaidPeriod = z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 24, 36]);
 export const ids = z.array(z.string()).max(100);
 export const paging = { Offset: z.int().min(0).default(0), Limit: z.int().min(0).max(100).default(20) };
 export const filters = z.array(z.strictObject({ Name: z.string(), Values: z.array(z.string()) })).default([]);
@@ -70,7 +71,7 @@ export const launchSettings = z.strictObject({
   DataDisks: z.array(dataDisk).max(11).optional(),
   InstanceChargeType: chargeType.optional(),
   InstanceChargePrepaid: block({
-    Period: z.literal([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 24, 36]),
+    Period: prepaidPeriod,
     RenewFlag: oneOf('NOTIFY_AND_AUTO_RENEW', 'NOTIFY_AND_MANUAL_RENEW', 'DISABLE_NOTIFY_AND_MANUAL_RENEW'),
   }),
   InstanceMarketOptions: block({

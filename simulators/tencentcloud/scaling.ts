@@ -1,6 +1,7 @@
 import type { World } from '../cloud.ts';
 import { refuseIf } from './errors.ts';
 import { countLostPods } from './kubernetes/workload.ts';
+import { orderOf } from './launch.ts';
 import {
   type Activity,
   entry,
@@ -97,6 +98,7 @@ function buyMachine(state: State, world: World, pool: Pool): void {
     readyAt,
     ...(secured && { agentAt: readyAt }),
     ...(pool.advanced.Unschedulable ? { cordoned: true, pods: [] } : {}),
+    order: orderOf(pool.launch),
     built: {
       os: pool.os,
       instanceType: pool.instanceTypes.find((type) => !isSoldOut(world, type)) ?? '',

@@ -12,6 +12,21 @@ export interface Pod {
   mirror?: boolean;
 }
 
+export interface Disk {
+  type: string;
+  gb: number;
+  /** Extra throughput, in MB/s. */
+  throughput: number;
+}
+
+/** What a machine's bill depends on, besides its type and charge type. */
+export interface Order {
+  /** The system disk first. */
+  disks: Disk[];
+  /** How long it was paid for, if it is prepaid. */
+  months: number;
+}
+
 export interface Machine {
   id: string;
   /** Starts with the id's own digits. */
@@ -23,6 +38,8 @@ export interface Machine {
   agentAt?: number;
   /** What it was bought with. Missing from data that was saved before rolls were simulated. */
   built?: { os: string; instanceType: string; disksGoWithIt: boolean[] };
+  /** Missing from data that was saved before prices were simulated. */
+  order?: Order;
   /** When Auto Scaling will start to buy it, where it has yet to notice that a machine is missing. */
   orderedAt?: number;
   cordoned?: boolean;

@@ -3,13 +3,14 @@ import * as z from 'zod';
 import { type Action, action } from './action.ts';
 import { refuseIf } from './errors.ts';
 import { type Filters, filters, ids } from './parameters.ts';
+import { cpusOf } from './price-list.ts';
+import { machineQuote } from './quotes.ts';
 import { isSoldOut } from './scaling.ts';
-import { entry, type Pool, poolsIn, type Scope } from './state.ts';
+import { type Pool, poolsIn, type Scope } from './state.ts';
 
 /** Every type is offered, but a request that names none gets these. */
 const USUAL_TYPES = ['S5.MEDIUM4', 'S5.LARGE8', 'SA2.LARGE8'];
 const CHARGE_TYPES = ['POSTPAID_BY_HOUR', 'SPOTPAID', 'PREPAID'];
-const CPUS: Record<string, number> = { SMALL: 1, MEDIUM: 2 };
 /** What is left of any quota that no switch uses up. */
 const PLENTY = 100_000;
 
@@ -18,11 +19,6 @@ const zonesOf = ({ region }: Scope): string[] => [`${region}-3`, `${region}-4`];
 /** Every subnet exists, and the last character of its id decides its zone. */
 const zoneOf = ({ region }: Scope, subnetId: string): string =>
   `${region}-${3 + (subnetId.charCodeAt(subnetId.length - 1) % 2)}`;
-
-function cpusOf(instanceType: string): number {
-  const [, times = '', size = ''] = /\.(\d*)X?([A-Z]+)/.exec(instanceType) ?? [];
-  return entry(CPUS, size) ?? 4 * (Number(times) || 1);
-}
 
 function valuesOf<Name extends string>(given: Filters, all: Record<Name, string[]>): Record<Name, string[]> {
   for (const { Name } of given)
@@ -57,7 +53,14 @@ export const CVM_SUPPLY_ACTIONS: Record<string, Action> = {
             }
           : { Status: 'SELL', StatusCategory: 'EnoughStock', SoldOutReason: '' };
       const offer = { InstanceType, Cpu: cpusOf(InstanceType), ...stock };
-      return zones.flatMap((Zone) => charges.map((InstanceChargeType) => ({ Zone, InstanceChargeType, ...offer })));
+      return zones.flatMap((Zone) =>
+        charges.map((InstanceChargeType) => ({
+          Zone,
+          InstanceChargeType,
+          ...offer,
+          Price: machineQuote(world, InstanceType, InstanceChargeType),
+        })),
+      );
     });
     return { InstanceTypeQuotaSet };
   }),

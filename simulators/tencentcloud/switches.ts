@@ -8,6 +8,11 @@ export const SWITCHES: Record<string, Switch> = {
     about: 'Instance types that cannot be bought, separated by commas, or * for all. The pool is still created.',
   },
   'tencentcloud.stale_stock': { default: false, about: 'Types that are sold out are still listed as on sale.' },
+  'tencentcloud.unpriced': {
+    default: '',
+    about:
+      'Instance and disk types that are quoted no price, separated by commas, or * for all. They are still billed.',
+  },
   'tencentcloud.short_of': {
     default: '',
     about: 'With quota or balance, no machine can be bought. With groups, a create is refused.',

@@ -8,7 +8,7 @@ const page = readFileSync('docs/clouds/tencent-tke.md', 'utf8');
 test('the documented policy allows exactly the calls that the client can make, with the reads first', () => {
   const [, policy] = [...page.matchAll(/```json\n(.*?)```/gs)].map(([, json]) => JSON.parse(json));
   const calls = Object.entries(ACTIONS).map(([name, { product }]) => `${product}:${name}`);
-  const reads = calls.filter((call) => call.includes(':Describe'));
+  const reads = calls.filter((call) => /:(Describe|InquiryPrice)/.test(call));
   const writes = calls.filter((call) => !reads.includes(call));
   expect(policy.statement.map(({ action }) => action.sort())).toEqual([reads.sort(), writes.sort()]);
 });

@@ -113,6 +113,6 @@ test("the simulator's replies hold only what the SDK defines", async () => {
     const { Response } = wire.simulation.answer(request).reply.body;
     return departures(MODELS[ACTIONS[action].product], `${action}Response`, schemaOfValue(Response));
   });
-  expect(new Set(requests.map(({ action }) => action)).size).toBe(16);
+  expect(new Set(requests.map(({ action }) => action)).size).toBe(17);
   expect(found).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import type * as As from 'tencentcloud-sdk-nodejs/tencentcloud/services/as/v20180419/as_models.js';
+import type * as Cbs from 'tencentcloud-sdk-nodejs/tencentcloud/services/cbs/v20170312/cbs_models.js';
 import type * as Cvm from 'tencentcloud-sdk-nodejs/tencentcloud/services/cvm/v20170312/cvm_models.js';
 import type * as Cwp from 'tencentcloud-sdk-nodejs/tencentcloud/services/cwp/v20180228/cwp_models.js';
 import type * as Tag from 'tencentcloud-sdk-nodejs/tencentcloud/services/tag/v20180813/tag_models.js';
@@ -14,6 +15,7 @@ export const VERSIONS = {
   tke: '2018-05-25',
   as: '2018-04-19',
   cvm: '2017-03-12',
+  cbs: '2017-03-12',
   vpc: '2017-03-12',
   tat: '2020-10-28',
   cwp: '2018-02-28',
@@ -53,6 +55,7 @@ export interface Requests {
   DescribeInstances: Cvm.DescribeInstancesRequest;
   DescribeZoneInstanceConfigInfos: Cvm.DescribeZoneInstanceConfigInfosRequest;
   DescribeAccountQuota: Cvm.DescribeAccountQuotaRequest;
+  InquiryPriceCreateDisks: Cbs.InquiryPriceCreateDisksRequest;
   DescribeSubnets: Vpc.DescribeSubnetsRequest;
   DescribeInvocations: Tat.DescribeInvocationsRequest;
   InvokeCommand: Tat.InvokeCommandRequest;
@@ -65,7 +68,9 @@ export interface Requests {
 
 export type Action = keyof Requests;
 
-/** Every call that Drover can make. All but the Describe calls are writes. */
+export const isRead = (action: string): boolean => /^(Describe|InquiryPrice)/.test(action);
+
+/** Every call that Drover can make. */
 export const ACTIONS = {
   DescribeClusters: { product: 'tke', reply: replies.clusters },
   DescribeClusterNodePools: { product: 'tke', reply: replies.pools },
@@ -89,6 +94,7 @@ export const ACTIONS = {
   DescribeInstances: { product: 'cvm', reply: replies.instances },
   DescribeZoneInstanceConfigInfos: { product: 'cvm', reply: replies.offers },
   DescribeAccountQuota: { product: 'cvm', reply: replies.quotas },
+  InquiryPriceCreateDisks: { product: 'cbs', reply: replies.diskPrice },
   DescribeSubnets: { product: 'vpc', reply: replies.subnets },
   DescribeInvocations: { product: 'tat', reply: replies.invocations },
   InvokeCommand: { product: 'tat', reply: replies.commandInvoked },

@@ -188,10 +188,21 @@ export const tags = z.object({
   Tags: results(z.object({ TagKey: z.string(), TagValue: blankable, CanDelete: count })),
 });
 export const subnets = z.object({ SubnetSet: results(z.object({ SubnetId: z.string(), Zone: z.string() })) });
+const amounts = { UnitPrice: number, UnitPriceDiscount: number, OriginalPrice: number, DiscountPrice: number };
 export const offers = z.object({
   InstanceTypeQuotaSet: results(
-    z.object({ Zone: z.string(), InstanceType: z.string(), Status: z.string(), Cpu: number }),
+    z.object({
+      Zone: z.string(),
+      InstanceType: z.string(),
+      InstanceChargeType: text,
+      Status: z.string(),
+      Cpu: number,
+      Price: block({ ...amounts, DiscountPriceOneYear: number, DiscountPriceThreeYear: number }),
+    }),
   ),
+});
+export const diskPrice = z.object({
+  DiskPrice: block({ ...amounts, UnitPriceDiscountHigh: text, DiscountPriceHigh: text }),
 });
 const zoneQuotas = list(z.object({ Zone: blankable, RemainingQuota: count }));
 export const quotas = z.object({

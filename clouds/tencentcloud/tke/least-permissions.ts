@@ -1,7 +1,7 @@
 import type { Permissions } from '../../../model/federation.ts';
-import { ACTIONS } from '../client/actions.ts';
+import { ACTIONS, isRead } from '../client/actions.ts';
 
-const calls = Object.entries(ACTIONS).map(([name, { product }]) => `${product}:${name}`);
-const isRead = (call: string): boolean => call.includes(':Describe');
+const callsWhere = (wanted: (action: string) => boolean): string[] =>
+  Object.entries(ACTIONS).flatMap(([name, { product }]) => (wanted(name) ? `${product}:${name}` : []));
 
-export const PERMISSIONS: Permissions = { read: calls.filter(isRead), write: calls.filter((call) => !isRead(call)) };
+export const PERMISSIONS: Permissions = { read: callsWhere(isRead), write: callsWhere((name) => !isRead(name)) };

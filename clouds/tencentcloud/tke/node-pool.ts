@@ -1,5 +1,6 @@
 import type { Kind } from '../../../model/kind.ts';
 import { TENCENT_CLOUD, type TencentClient } from '../client/client.ts';
+import { BILLING } from './billing.ts';
 import { DRAIN_STEPS } from './drain-steps.ts';
 import { DRAINING } from './draining.ts';
 import { footprint } from './footprint.ts';
@@ -55,6 +56,7 @@ export const NODE_POOL: Kind<Spec, TencentClient, Facts> = {
   planCreate,
   plan: planUpdate,
   planDelete,
+  billing: BILLING,
   rolling: ROLLING,
   draining: DRAINING,
 };

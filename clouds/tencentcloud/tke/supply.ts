@@ -1,4 +1,4 @@
-/** The reads about stock and quota. Drover goes on without any that the account may not make. */
+/** The reads about stock, quota and prices. Drover goes on without any that the account may not make. */
 import { ACTIONS, type Reply, type Requests } from '../client/actions.ts';
 import type { TencentClient } from '../client/client.ts';
 import { isDenied } from '../client/failures.ts';
@@ -7,7 +7,7 @@ import { isDenied } from '../client/failures.ts';
 const READS = {
   DescribeSubnets: { tells: "which zones a pool's subnets are in", probe: { Limit: '1' } },
   DescribeZoneInstanceConfigInfos: {
-    tells: 'whether an instance type is sold out',
+    tells: 'whether an instance type is sold out, or what it costs',
     probe: { Filters: [{ Name: 'instance-type', Values: ['S5.LARGE8'] }] },
   },
   DescribeAccountQuota: {
@@ -15,6 +15,10 @@ const READS = {
     probe: { Filters: [{ Name: 'quota-type', Values: ['PostPaidQuotaSet'] }] },
   },
   DescribeAccountLimits: { tells: 'whether Auto Scaling has room for a new pool', probe: {} },
+  InquiryPriceCreateDisks: {
+    tells: 'what a disk costs',
+    probe: { DiskChargeType: 'POSTPAID_BY_HOUR', DiskType: 'CLOUD_PREMIUM', DiskSize: 50 },
+  },
 } satisfies { [Name in keyof Requests]?: { tells: string; probe: Requests[Name] } };
 
 type Read = keyof typeof READS;
