@@ -113,6 +113,17 @@ test.each([
   expect(findingsOf((await NODE_POOL.observe(client, TARGET, [])).spec, false)).toEqual([]);
 });
 
+test('the sample pool is billed for its machines and both of their disks', async () => {
+  const { spec } = await NODE_POOL.observe(await replaying(), TARGET, []);
+  const [{ nodes, perNode }] = NODE_POOL.billing.groupsOf(spec);
+  expect([nodes, ...perNode.map(({ article }) => article)]).toEqual([
+    2,
+    { type: 'machine', name: 'S3.MEDIUM4', payment: 'hourly' },
+    { type: 'disk', name: 'CLOUD_PREMIUM', payment: 'hourly', gb: 50 },
+    { type: 'disk', name: 'CLOUD_PREMIUM', payment: 'hourly', gb: 10 },
+  ]);
+});
+
 test('the listed pool is discovered, and is not taken for one that Drover made', async () => {
   const client = await replaying();
   expect(await NODE_POOL.list(client, 'cls-e55paxnt')).toEqual([{ ...TARGET, name: '未命名', owner: undefined }]);
