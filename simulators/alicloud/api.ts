@@ -33,6 +33,8 @@ export interface OpenApi extends Omit<SimulatedCloud, 'recognise'> {
   actions: Record<string, Action>;
   /** The ECS instances that this API has bought. */
   instances?: Fleet;
+  /** The same at `world.now()`, which may be past, without any change to the state. */
+  billedInstances?: Fleet;
 }
 
 /** One version of one product. All of them share the gateway's signature and parameter checks. */

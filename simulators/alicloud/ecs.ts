@@ -1,9 +1,10 @@
-/** The reads of ECS that tell of stock and quota. */
+/** The reads of ECS that tell of stock, quota and prices. */
 import * as z from 'zod';
 import type { World } from '../cloud.ts';
 import { action, type SimulatedApi } from './api.ts';
 import { type Fleet, isSoldOut, vcpuLimit, vcpusIn, vcpusOf } from './market.ts';
 import { word } from './parameters.ts';
+import { describePrice, priceRequest } from './quotes.ts';
 import { defaultZone } from './vpc.ts';
 
 const stockRequest = z.strictObject({
@@ -81,6 +82,15 @@ export const ECS: SimulatedApi = {
       about: 'A vCPU quota comes with the zone that was asked about.',
       unconfirmed: [true],
     },
+    'alicloud.unpriced_types': {
+      default: '',
+      about: 'Instance types and disk categories that DescribePrice has no price for, separated by commas.',
+    },
+    'alicloud.currency': {
+      default: 'CNY',
+      about: 'The currency of quotes and the bill. The international site has USD.',
+    },
+    'alicloud.itemises_prices': { default: true, about: "An instance's quote lists its parts in DetailInfos." },
   },
   emptyState: () => ({}),
 
@@ -89,6 +99,7 @@ export const ECS: SimulatedApi = {
       DescribeAvailableResource: action(stockRequest, (request) => describeStock(world, request)),
       DescribeAccountAttributes: action(attributesRequest, (request) => describeAttributes(world, fleet, request)),
       DescribeInstanceTypes: action(z.strictObject({ InstanceTypes: z.array(word).min(1).max(10) }), describeTypes),
+      DescribePrice: action(priceRequest, (request) => describePrice(world, request)),
     },
     inventory: () => [],
     patch: () => undefined,

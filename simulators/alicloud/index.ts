@@ -7,6 +7,7 @@ import { Gateway } from './gateway.ts';
 import type { Fleet } from './market.ts';
 import { CREDENTIAL } from './signature.ts';
 import { FEDERATION } from './sts.ts';
+import { currencyOf, hourlyCostOf } from './tariff.ts';
 import { VPC } from './vpc.ts';
 
 const APIS: SimulatedApi[] = [EMR_V2, EMR_V1, VPC, ECS];
@@ -33,6 +34,10 @@ const simulator: CloudSimulator<Record<string, unknown>> = {
     return {
       recognise: (request) => gateway.recognise(request),
       inventory: () => apis.flatMap((api) => api.inventory()),
+      hourlyCost() {
+        const billed = apis.flatMap((api) => api.billedInstances?.() ?? []);
+        return { currency: currencyOf(world), amount: billed.reduce((sum, each) => sum + hourlyCostOf(each), 0) };
+      },
       patch: (id, patch) => holderOf(id)?.patch(id, patch),
       remove: (id) => holderOf(id)?.remove(id),
     };

@@ -1,12 +1,21 @@
 /** The stock and quota of ECS, which both versions of EMR buy their nodes from. */
 import type { World } from '../cloud.ts';
 
+export interface Disk {
+  Category: string;
+  Size: number;
+  PerformanceLevel?: string | undefined;
+  Count?: number;
+}
+
 /** Some instances of one group. */
 export interface Instances {
   region: string;
   type: string | undefined;
   billing: 'prepaid' | 'postpaid' | 'spot';
   count: number;
+  /** Those of each instance. */
+  disks?: Disk[];
 }
 
 /** Every instance of the account, whichever API bought it. */

@@ -72,5 +72,10 @@ export const SWITCHES: Record<string, Switch> = {
     about:
       'A request for more nodes finds `enough`, is `refused` with SkuNotAvailable, or `fails` late with AllocationFailed.',
   },
+  'azure.unpriced_sizes': {
+    default: 'none',
+    about: 'VM sizes, or the disks S30 and P30, that have no Consumption row in the price list, separated by commas.',
+  },
+  'azure.price_page_size': { default: 500, about: 'Rows in one page of the price list.' },
   'azure.denied_action': { default: 'none', about: 'A call that the role does not allow, by its operation id.' },
 };

@@ -18,6 +18,7 @@ export function useCloud(api = EMR_V2_API) {
   let now = 0;
   const cloud = {
     url: '',
+    now: () => now,
     client: undefined,
     simulation: undefined,
     wait(minutes) {

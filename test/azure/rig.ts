@@ -34,6 +34,7 @@ export function useAzure() {
       return servers.accounts.find(({ cloud }) => cloud === 'azure');
     },
     actions: () => servers.simulation.calls.map(({ action }) => action),
+    now: () => now,
     pass(seconds) {
       now += seconds * 1000;
     },

@@ -3,12 +3,14 @@ import { CloudError } from '../../../model/cloud.ts';
 import type { AlicloudClient } from '../client/client.ts';
 import { DENIED, isRefusal } from '../client/errors.ts';
 import { isOnSale, type Offer, readQuotas, readVcpus } from './api.ts';
+import { readQuote } from './prices.ts';
 
 /** What is lost without each. */
 const LOSSES: Record<string, string> = {
   DescribeAccountAttributes: 'the vCPU quota is not checked before nodes are bought',
   DescribeAvailableResource: 'stock is not checked, so a replacement may delete a cluster that cannot be built again',
   DescribeInstanceTypes: "the nodes' vCPUs are not known, so the quota is not checked",
+  DescribePrice: 'nodes and disks have no price, unless the price file gives one',
 };
 
 /** Any will do to try a permission. */
@@ -33,6 +35,7 @@ export async function missingEcsPermissions(client: AlicloudClient): Promise<str
     readQuotas(client, undefined),
     isOnSale(client, SOME_OFFER),
     readVcpus(client, [SOME_OFFER.InstanceType]),
+    readQuote(client, { type: 'disk', name: 'cloud_essd', payment: 'hourly', gb: 80 }),
   ]);
   return reads.flatMap((read) => {
     if (read.status === 'fulfilled') return [];

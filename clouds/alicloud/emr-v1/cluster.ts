@@ -7,6 +7,7 @@ import { missingEcsPermissions } from '../ecs/permissions.ts';
 import { ecsShortages } from '../ecs/shortages.ts';
 import { adoptedGroupRules } from '../emr/group-names.ts';
 import { malformedIds } from '../emr/id-forms.ts';
+import { BILLING } from './billing.ts';
 import { demandsOf } from './demands.ts';
 import { type Facts, liveOutlines, outlineOf } from './facts.ts';
 import { footprint } from './footprint.ts';
@@ -40,6 +41,7 @@ export const EMR_V1_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
   missingPermissions: missingEcsPermissions,
   preflight,
   shortages: (client, purchase) => ecsShortages(client, purchase, demandsOf),
+  billing: BILLING,
   rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],
   adoptionRules: (desired, observed) => [
     ...adoptedGroupRules('host_group', desired.host_group.map(outlineOf), liveOutlines(observed, desired)),

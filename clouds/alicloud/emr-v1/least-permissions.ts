@@ -5,6 +5,7 @@ export const PERMISSIONS: Permissions = {
     'ecs:DescribeAccountAttributes',
     'ecs:DescribeAvailableResource',
     'ecs:DescribeInstanceTypes',
+    'ecs:DescribePrice',
     'emr:DescribeClusterServiceConfig',
     'emr:DescribeClusterV2',
     'emr:ListClusterHostGroup',

@@ -5,6 +5,7 @@ import { ALICLOUD } from '../client/index.ts';
 import { ecsShortages } from '../ecs/shortages.ts';
 import { adoptedGroupRules } from '../emr/group-names.ts';
 import { malformedIds } from '../emr/id-forms.ts';
+import { BILLING } from './billing.ts';
 import { demandsOf } from './demands.ts';
 import { type Facts, liveOutlines, outlineOf } from './facts.ts';
 import { footprint } from './footprint.ts';
@@ -41,6 +42,7 @@ export const EMR_V2_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
     return replacing ? groupIdUses(desired).map((path) => ({ path, message })) : [];
   },
   shortages: (client, purchase) => ecsShortages(client, purchase, demandsOf),
+  billing: BILLING,
   rolling: ROLLING,
   rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],
   adoptionRules: (desired, observed) => [

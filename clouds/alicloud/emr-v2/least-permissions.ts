@@ -5,6 +5,7 @@ export const PERMISSIONS: Permissions = {
     'ecs:DescribeAccountAttributes',
     'ecs:DescribeAvailableResource',
     'ecs:DescribeInstanceTypes',
+    'ecs:DescribePrice',
     'emr:GetAutoScalingPolicy',
     'emr:GetCluster',
     'emr:GetClusterCloneMeta',

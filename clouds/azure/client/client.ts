@@ -7,6 +7,7 @@ import type { Connection } from '../../../model/cloud.ts';
 import { dispatchCall } from '../../kit/requests.ts';
 import type { AzureCredential } from './cloud.ts';
 import { jsonOf, replyFailure, toCloudError } from './errors.ts';
+import { listMeters, type Meter } from './retail-prices.ts';
 import { endSession, sessionOf } from './session.ts';
 
 export type Call<Result> = (sdk: HDInsightManagementClient, options: OperationOptions) => Promise<Result>;
@@ -86,6 +87,11 @@ export class AzureClient {
       if (reply.status >= 300 || !operation) throw replyFailure(action, reply);
       return operation;
     });
+  }
+
+  /** A service's rows in the public price list. */
+  meters(service: string, region: string): Promise<Meter[]> {
+    return listMeters(this.#connection, service, region);
   }
 
   async #attempt<Result>(action: string, send: (sdk: HDInsightManagementClient) => Promise<Result>): Promise<Result> {

@@ -38,7 +38,7 @@ export function endSession(account: Account, credential: AzureCredential): void 
   sessions.delete(keyOf(account, credential));
 }
 
-function originsOf(account: Account): typeof PUBLIC_CLOUD {
+export function originsOf(account: Account): typeof PUBLIC_CLOUD {
   const endpoint = new URL(account.endpoint ?? PUBLIC_CLOUD.endpoint).origin;
   const authority = new URL(account.authority_host ?? PUBLIC_CLOUD.authority).origin;
   if ([endpoint, authority].every((origin) => origin.startsWith('https:'))) return { endpoint, authority };
@@ -46,7 +46,7 @@ function originsOf(account: Account): typeof PUBLIC_CLOUD {
   throw new NotSent('refused', 'InsecureEndpoint', message);
 }
 
-function transportOf({ ca_certificate: ca }: Account): PipelineOptions {
+export function transportOf({ ca_certificate: ca }: Account): PipelineOptions {
   return {
     // With an agent of its own, the SDK leaves the proxy variables alone.
     agent: new Agent({
@@ -106,7 +106,7 @@ function openSession(account: Account, credential: AzureCredential): HDInsightMa
 }
 
 /** Operation URLs, next-page links and the token endpoint all come from replies, and credentials would follow them. */
-function onlyTo(origin: string): PipelinePolicy {
+export function onlyTo(origin: string): PipelinePolicy {
   return {
     name: 'onlyToConfiguredOrigin',
     async sendRequest(request, next) {

@@ -4,7 +4,7 @@ import type { Worker } from './roles-schema.ts';
 import type { ClusterSpec } from './schema.ts';
 
 /** The autoscaler's bounds, or the counts that it sets by the clock. */
-function autoscaledCounts({ autoscale }: Partly<Worker> = {}): number[] {
+export function autoscaledCounts({ autoscale }: Partly<Worker> = {}): number[] {
   const { capacity, recurrence } = autoscale ?? {};
   const byTheClock = (recurrence?.schedule ?? []).map((entry) => entry.target_instance_count);
   return [capacity?.min_instance_count, capacity?.max_instance_count, ...byTheClock].flatMap((count) => count ?? []);

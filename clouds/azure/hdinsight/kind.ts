@@ -3,6 +3,7 @@ import { shapeOf } from '../../../model/spec/shape.ts';
 import type { AzureClient } from '../client/client.ts';
 import { AZURE } from '../client/cloud.ts';
 import { CLUSTER_ID, declaredAddress, idOf } from './address.ts';
+import { BILLING } from './billing.ts';
 import type { ClusterType } from './cluster-types.ts';
 import { footprint } from './footprint.ts';
 import { adoptionRules, rebuildRules } from './live-rules.ts';
@@ -44,6 +45,7 @@ export function clusterKind(type: ClusterType): Kind<ClusterSpec, AzureClient, C
     missingPermissions: (client) => missingPermissions(type, client),
     preflight: (client, desired, replacing) => preflight(type, client, desired, replacing),
     shortages,
+    billing: BILLING,
     overlapRules: (desired, live) => [...overlapRules(desired, live)],
     // A stored manifest is only warned of its bad values, but no new cluster could have them.
     rebuildRules: (desired, observed) => [...rebuildRules(desired, observed)],

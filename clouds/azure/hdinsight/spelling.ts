@@ -14,6 +14,13 @@ export function resolvedSize(size: unknown): string {
   return name === 'large' ? 'standard_a4_v2' : name.replace(/^(?=a\d+$)/, 'standard_');
 }
 
+/** One spelling for all that mean the same size, such as `Standard_E8s_v3`. */
+export function usualSpelling(size: string): string {
+  return resolvedSize(size)
+    .replace(/(?<=^standard_)[a-z]+/, (series) => series.toUpperCase())
+    .replace(/^./, (initial) => initial.toUpperCase());
+}
+
 export const sameSize = (one: unknown, other: unknown): boolean => resolvedSize(one) === resolvedSize(other);
 
 /** Azure answers an alias with a real size, and does not publish which. Only `Large` has been seen in traffic. */

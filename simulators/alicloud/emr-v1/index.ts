@@ -3,7 +3,7 @@ import { RpcError, type SimulatedApi } from '../api.ts';
 import { clusterActions } from './clusters.ts';
 import { configActions } from './configs.ts';
 import { groupActions } from './groups.ts';
-import { instancesOf } from './instances.ts';
+import { billedInstancesOf, instancesOf } from './instances.ts';
 import { launch, markReleased } from './operations.ts';
 import { Service } from './service.ts';
 import type { Cluster, State } from './state.ts';
@@ -61,6 +61,7 @@ export const EMR_V1: SimulatedApi<State> = {
           .filter(({ Status }) => Status !== 'RELEASED')
           .map(inventoryItem),
       instances: () => service.clusters().flatMap(instancesOf),
+      billedInstances: () => Object.values(state.clusters).flatMap((cluster) => billedInstancesOf(cluster, world)),
       patch(id, patch) {
         const cluster = state.clusters[id];
         return cluster && patchCluster(cluster, patch, world);

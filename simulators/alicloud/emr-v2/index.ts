@@ -4,7 +4,7 @@ import { applicationActions } from './applications.ts';
 import { billingActions } from './billing.ts';
 import { clusterActions } from './clusters.ts';
 import { groupActions } from './groups.ts';
-import { instancesOf } from './instances.ts';
+import { billedInstancesOf, instancesOf } from './instances.ts';
 import { managedScalingActions } from './managed-scaling.ts';
 import { nodeActions } from './nodes.ts';
 import { launch, terminate } from './operations.ts';
@@ -72,6 +72,7 @@ export const EMR_V2: SimulatedApi<State> = {
       actions: Object.assign({}, ...ACTION_TABLES.map((table) => table(service))),
       inventory: () => service.clusters().filter(isBilled).map(inventoryItem),
       instances: () => service.clusters().flatMap(instancesOf),
+      billedInstances: () => Object.values(state.clusters).flatMap((cluster) => billedInstancesOf(cluster, world)),
       patch(id, patch) {
         const cluster = state.clusters[id];
         return cluster && patchCluster(cluster, patch, world);
