@@ -17,6 +17,7 @@ const SLOW = [
   'test/azure/lifecycle.test.ts',
   'test/cli/trial-kinds.test.ts',
   'test/console/{actions,life-cycle}.test.ts',
+  'test/cost/month.test.ts',
   'test/e2e/{fleet,recovery,throttled}.test.ts',
   'test/engine/{brakes,crossings,due-work,rebuild,recovery,retry,schedule,week}.test.ts',
   'test/infra/{cold-start,limits,warnings}.test.ts',
@@ -31,7 +32,7 @@ const CONFORMANCE = 'test/conformance/*.test.ts';
 
 /** These stub nothing and import no module that sets a hook as it loads, so they can share the loaded modules. */
 const SHARING = [
-  'test/{alicloud,alicloud-v1,api,azure,cli,clouds,conformance,engine,generated,stored,terraform}/!(client|new-defaults|bad-values).test.ts',
+  'test/{alicloud,alicloud-v1,api,azure,cli,clouds,conformance,cost,engine,generated,stored,terraform}/!(client|new-defaults|bad-values).test.ts',
 ];
 
 export const SETTINGS = {

@@ -25,6 +25,7 @@ const COMMANDS: [names: string[], load: () => Promise<CommandModule>][] = [
   [['describe'], () => import('./commands/describe.ts')],
   [['output'], () => import('./commands/output.ts')],
   [['history'], () => import('./commands/history.ts')],
+  [['cost'], () => import('./commands/cost.ts')],
   [['workspace'], () => import('./commands/workspace.ts')],
   [['operations', 'watch', 'cancel'], () => import('./commands/operations.ts')],
   [['approvals', 'approve', 'reject'], () => import('./commands/approvals.ts')],

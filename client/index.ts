@@ -5,6 +5,7 @@ import type { Query, Reply } from './routes.ts';
 import { type Call, type ClientOptions, Transport } from './transport.ts';
 
 export type * from '../model/contract/approvals.ts';
+export type * from '../model/contract/cost.ts';
 export type * from '../model/contract/history.ts';
 export type * from '../model/contract/views.ts';
 export { ApiError, ApprovalPending, ConnectionError, isProblem, RequestError } from './errors.ts';
@@ -220,6 +221,10 @@ export class DroverClient {
 
   getGeneration(name: string, generation: number, query: Query<'getGeneration'> = {}): Promise<Reply<'getGeneration'>> {
     return this.#transport.send('getGeneration', { path: { name, id: String(generation) }, query });
+  }
+
+  getCost(query: Query<'getCost'> = {}): Promise<Reply<'getCost'>> {
+    return this.#transport.send('getCost', { query });
   }
 
   listWorkspaces(): Promise<Reply<'listWorkspaces'>> {

@@ -26,6 +26,7 @@ export const ADDRESSES: { [Name in RouteName]: [Routes[Name]['method'], Routes[N
   listResourceHistory: ['GET', '/v1/resources/{name}/history'],
   getGeneration: ['GET', '/v1/resources/{name}/generations/{id}'],
   listHistory: ['GET', '/v1/history'],
+  getCost: ['GET', '/v1/cost'],
   listWorkspaces: ['GET', '/v1/workspaces'],
   putWorkspace: ['PUT', '/v1/workspaces/{name}'],
   listApprovals: ['GET', '/v1/approvals'],

@@ -23,8 +23,8 @@ const bytesOf = (accounts: Account[]): number => deployedSize(JSON.stringify(acc
 
 export function deliverAccounts(scope: Construct, config: Config): AccountDelivery {
   const { accounts } = config;
-  const room =
-    FREE_BYTES - (hasIdentities(config) ? ROLE_VARIABLES_BYTES : 0) - (config.rules ? FILE_VARIABLE_BYTES : 0);
+  const files = [config.rules, config.prices].filter(Boolean).length;
+  const room = FREE_BYTES - (hasIdentities(config) ? ROLE_VARIABLES_BYTES : 0) - files * FILE_VARIABLE_BYTES;
   if (bytesOf(accounts) <= room) return { variables: { DROVER_ACCOUNTS: JSON.stringify(accounts) } };
 
   // CloudFormation fills in tokens in a template, but not in a file.

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { type Account, accountSchema } from '../model/accounts.ts';
+import { checkPriceFile, type PriceFile } from '../model/cost/price-file.ts';
 import type { Finding } from '../model/manifest/coerce.ts';
 import { readDocuments, type SourceDocument } from '../model/manifest/documents.ts';
 import { secondsOf } from '../model/manifest/duration.ts';
@@ -41,6 +42,8 @@ const configSchema = z.strictObject({
   keyless: z.boolean().optional(),
   /** The path of a file of teams, guardrails and approvals. Default: none, and every operator may do anything. */
   rules: z.string().min(1).optional(),
+  /** The path of a file of negotiated prices and exchange rates. Default: none, and the clouds' own prices count. */
+  prices: z.string().min(1).optional(),
   /** How often each resource is checked. Default: `5m`. */
   check_interval: z.string().refine(isCheckInterval, 'must be whole minutes from 1m to 6h, such as 5m').default('5m'),
   /** The most invocations of the check function at once. Default: 20. */
@@ -112,15 +115,19 @@ function checkAccount(config: Config, account: Account, index: number): Finding[
   return findings;
 }
 
+function refusalOf(findings: Finding[], placeOf: (finding: Finding) => string): SetupError {
+  const describe = (finding: Finding): string =>
+    [placeOf(finding), finding.pointer.join('.'), finding.message].filter(Boolean).join(': ');
+  return new SetupError(findings.map(describe).join('\n'));
+}
+
 /** Reports every problem at once; `placeOf` says where one was written. */
 export function parseConfig(given: unknown, placeOf: (finding: Finding) => string): Config {
   const { value, findings, typed } = checkAgainst(configSchema, given, 'NAME');
   const config = value as Config;
   if (typed) findings.push(...config.accounts.flatMap((account, index) => checkAccount(config, account, index)));
   if (findings.length === 0) return config;
-  const describe = (finding: Finding): string =>
-    [placeOf(finding), finding.pointer.join('.'), finding.message].filter(Boolean).join(': ');
-  throw new SetupError(findings.map(describe).join('\n'));
+  throw refusalOf(findings, placeOf);
 }
 
 function readText(path: string): string {
@@ -146,8 +153,19 @@ export function loadConfig(path: string): Config {
   const { value, lineOf } = readSettingsFile(path);
   const config = parseConfig(value, ({ pointer }) => `${path}:${lineOf(pointer)}`);
   // The file's path is relative to the config file, and the prop's to the working directory.
-  if (config.rules !== undefined && !isAbsolute(config.rules)) config.rules = join(dirname(path), config.rules);
+  for (const setting of ['rules', 'prices'] as const) {
+    const file = config[setting];
+    if (file !== undefined && !isAbsolute(file)) config[setting] = join(dirname(path), file);
+  }
   return config;
+}
+
+/** Reads and checks the file that `prices` names. */
+export function loadPrices(path: string): PriceFile {
+  const { value, lineOf } = readSettingsFile(path);
+  const { file, findings } = checkPriceFile(value);
+  if (findings.length > 0) throw refusalOf(findings, ({ pointer }) => `${path}:${lineOf(pointer)}`);
+  return file;
 }
 
 /** Reads and checks the file that `rules` names. */

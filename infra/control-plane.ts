@@ -9,7 +9,7 @@ import { Construct } from 'constructs';
 import { deliverAccounts } from './accounts.ts';
 import { acknowledgeFindings } from './acknowledgements.ts';
 import { createApi, createCallerPolicies, endpointOf } from './api.ts';
-import { loadRules } from './config.ts';
+import { loadPrices, loadRules } from './config.ts';
 import { grantCredentials } from './credentials.ts';
 import { createFunctions } from './functions.ts';
 import { createIdentities } from './identities.ts';
@@ -50,7 +50,16 @@ export class ControlPlane extends Construct {
     const accounts = deliverAccounts(this, config);
     const credentials = grantCredentials(this, config, accounts);
     const rules = config.rules ? createLayeredFile(this, 'Rules', config, loadRules(config.rules)) : undefined;
-    const shared = { table: this.table, checks: queues.checks, bus: this.eventBus, accounts, credentials, rules };
+    const prices = config.prices ? createLayeredFile(this, 'Prices', config, loadPrices(config.prices)) : undefined;
+    const shared = {
+      table: this.table,
+      checks: queues.checks,
+      bus: this.eventBus,
+      accounts,
+      credentials,
+      rules,
+      prices,
+    };
     const functions = createFunctions(this, config, shared);
     connectToVpc(this, config, functions);
     const identities = createIdentities(this, config, functions);

@@ -29,6 +29,7 @@ interface Shared {
   accounts: AccountDelivery;
   credentials: CredentialGrants;
   rules: LayeredFile | undefined;
+  prices: LayeredFile | undefined;
 }
 
 export function createFunctions(scope: Construct, config: Config, shared: Shared): Functions {
@@ -58,9 +59,9 @@ export function createFunctions(scope: Construct, config: Config, shared: Shared
     logGroup.grantWrite(role);
     for (const statement of grantsOf(name, stack, config, targets)) role.addToPrincipalPolicy(statement);
     for (const policy of CLOUD_CALLERS.includes(name) ? credentials.policies : []) role.addManagedPolicy(policy);
-    // Only requests are judged by the rules.
-    const rules = name === 'api' ? shared.rules : undefined;
-    const layers = [accounts.layer, rules?.layer].filter((layer) => layer !== undefined);
+    // Only requests are judged by the rules, and priced.
+    const { rules, prices }: Partial<Shared> = name === 'api' ? shared : {};
+    const layers = [accounts.layer, rules?.layer, prices?.layer].filter((layer) => layer !== undefined);
     return new LambdaFunction(group, 'Default', {
       functionName: `${config.name}-${name}`,
       runtime: Runtime.NODEJS_24_X,
@@ -74,6 +75,7 @@ export function createFunctions(scope: Construct, config: Config, shared: Shared
       environment: {
         ...environment,
         ...(rules && ({ DROVER_RULES_FILE: rules.path } satisfies Partial<Environment>)),
+        ...(prices && ({ DROVER_PRICES_FILE: prices.path } satisfies Partial<Environment>)),
         POWERTOOLS_SERVICE_NAME: config.name,
         POWERTOOLS_METRICS_NAMESPACE: METRICS.namespace,
       },

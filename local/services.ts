@@ -3,6 +3,7 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { built } from '../bin/built.js';
 import { type Config, checkIntervalSeconds, secretPrefix } from '../infra/config.ts';
+import type { PriceFile } from '../model/cost/price-file.ts';
 import { secondsOf } from '../model/manifest/duration.ts';
 import type { Rules } from '../model/rules/schema.ts';
 import type { Clouds } from './accounts.ts';
@@ -36,6 +37,7 @@ interface ServiceOptions extends AwsFaults {
   clouds: Clouds;
   config: Config | undefined;
   rules: Rules | undefined;
+  prices: PriceFile | undefined;
   speed: number;
   log(line: string): void;
   observe: Observer;
@@ -69,10 +71,12 @@ export function sdkEnvironment(url: string, accessKey: string): Record<string, s
 
 /** Everything in the template that stands behind the API. */
 export async function startServices(options: ServiceOptions): Promise<Services> {
-  const { template, folder, clouds, config, rules, speed, log, observe } = options;
-  // It stands in for the layer of a deployed stack.
+  const { template, folder, clouds, config, rules, prices, speed, log, observe } = options;
+  // They stand in for the layers of a deployed stack.
   const rulesFile = join(folder, 'rules-in-force.json');
   if (rules) replaceFile(rulesFile, JSON.stringify(rules));
+  const pricesFile = join(folder, 'prices-in-force.json');
+  if (prices) replaceFile(pricesFile, JSON.stringify(prices));
   const host = {
     runtimeFolder: built('local'),
     handlersFolder: built('handlers'),
@@ -83,6 +87,7 @@ export async function startServices(options: ServiceOptions): Promise<Services> 
       DROVER_ACCOUNTS: JSON.stringify(clouds.accounts),
       ...(config && { DROVER_SECRET_PREFIX: secretPrefix(config) }),
       ...(rules && name === 'api' && { DROVER_RULES_FILE: rulesFile }),
+      ...(prices && name === 'api' && { DROVER_PRICES_FILE: pricesFile }),
       ...(speed !== 1 && { DROVER_SPEED: `${speed}` }),
     }),
   };

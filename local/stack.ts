@@ -1,6 +1,6 @@
 import { createServer, type Server } from 'node:http';
 import { join } from 'node:path';
-import { type Config, loadConfig, loadRules, SetupError } from '../infra/config.ts';
+import { type Config, loadConfig, loadPrices, loadRules, SetupError } from '../infra/config.ts';
 import { closeServer, listenOnLoopback } from '../simulators/loopback.ts';
 import { builtInClouds, type Clouds, cloudsAt, federate, realClouds } from './accounts.ts';
 import { subjectsIn } from './aws/sts.ts';
@@ -27,6 +27,8 @@ export interface LocalStackOptions extends AwsFaults {
   credentials?: string;
   /** The path of a rules file, in place of the config's. */
   rules?: string;
+  /** The path of a price file, in place of the config's. */
+  prices?: string;
   /** Gets a line for each event, and for each error in a function. */
   log?: (line: string) => void;
   observe?: Observer;
@@ -43,12 +45,14 @@ export interface LocalStack {
 
 const DEFAULT_PORT = 7400;
 
-function checkOptions({ speed = 1, data, clouds, federated, config, credentials, rules }: LocalStackOptions): void {
+function checkOptions(options: LocalStackOptions): void {
+  const { speed = 1, data, clouds, federated, config, credentials, rules, prices } = options;
   const refuse = (wrong: boolean, message: string): void => {
     if (wrong) throw new SetupError(message);
   };
   refuse(!(speed >= 1 && speed <= 10_000), '--speed takes a number from 1 to 10000.');
   refuse(rules === '', '--rules takes the path of a file.');
+  refuse(prices === '', '--prices takes the path of a file.');
   if (config === undefined) {
     refuse(credentials !== undefined, '--credentials goes with --config, which names the accounts.');
     return;
@@ -83,6 +87,8 @@ export async function startLocalStack(options: LocalStackOptions = {}): Promise<
   const config = options.config === undefined ? undefined : loadConfig(options.config);
   const rulesFile = options.rules ?? config?.rules;
   const rules = rulesFile === undefined ? undefined : loadRules(rulesFile);
+  const pricesFile = options.prices ?? config?.prices;
+  const prices = pricesFile === undefined ? undefined : loadPrices(pricesFile);
   const template = synthesizedTemplate();
 
   const opened: (() => unknown)[] = [];
@@ -111,6 +117,7 @@ export async function startLocalStack(options: LocalStackOptions = {}): Promise<
       clouds,
       config,
       rules,
+      prices,
       speed,
       log,
       observe,

@@ -241,7 +241,7 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
   overlapRules?(desired: Spec, live: Partly<Spec>): Problem[];
   /** Whether a ready object has all its nodes at work. Without it, it has. */
   readiness?(observed: Observation<Spec, Facts>): Extract<Progress, { state: 'done' | 'pending' | 'failed' }>;
-  billing?: Billing<Spec, Client>;
+  billing: Billing<Spec, Client>;
   rolling?: Rolling<Spec, Client, Facts>;
   /** Only with `rolling`. */
   draining?: Draining<Spec, Client, Facts>;

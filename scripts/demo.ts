@@ -11,6 +11,7 @@ import colours from 'picocolors';
 import { parseDocument } from 'yaml';
 import { ROOT } from '../bin/built.js';
 import { CLOUD_NAMES } from '../model/accounts.ts';
+import type { CostReportView } from '../model/contract/cost.ts';
 import type { InventoryItem } from '../simulators/cloud.ts';
 import type { LoggedCall } from '../simulators/simulation.ts';
 
@@ -61,7 +62,7 @@ async function dataLake(stack: Stack): Promise<InventoryItem> {
 async function create(stack: Stack): Promise<void> {
   chapter('Store the secrets that the manifests name');
   for (const name of SECRETS) await drover(stack, ['secret', 'set', name], 'Example-Password-1');
-  chapter('Plan and create, on three clouds at once');
+  chapter('Plan, with prices, and create, on three clouds at once');
   await drover(stack, ['apply', '--yes', ...FILES]);
   await drover(stack, ['get']);
   await drover(stack, ['plan', '--detailed-exitcode', ...FILES]);
@@ -109,6 +110,13 @@ async function meddle(stack: Stack): Promise<void> {
   await drover(stack, ['operations', 'analytics']);
 }
 
+async function showCost(stack: Stack): Promise<void> {
+  chapter("See what it has cost so far, at the simulators' made-up prices");
+  await drover(stack, ['cost']);
+  const { items }: CostReportView = await (await fetch(`${stack.url}/v1/cost`)).json();
+  check(items.length > 0 && items.every(({ spent }) => spent !== null && spent > 0), 'Each resource has a cost.');
+}
+
 async function tearDown(stack: Stack): Promise<void> {
   chapter('Delete everything');
   await drover(stack, ['delete', '--yes', ...FILES]);
@@ -153,6 +161,7 @@ async function demo(folder: string): Promise<void> {
     await scale(stack, folder);
     await roll(stack, folder);
     await meddle(stack);
+    await showCost(stack);
     await tearDown(stack);
     if (FEDERATED.length > 0) await countSignIns(stack);
   } catch (error) {

@@ -100,6 +100,7 @@ export class Simulation {
   }
 
   answer(request: WireRequest): Answer {
+    this.#charge();
     this.#landLateRequests();
     const isSecure = request.url.protocol === 'https:';
     for (const { name, cloud } of isSecure ? this.#clouds : []) {
@@ -114,6 +115,7 @@ export class Simulation {
   }
 
   inventory(): InventoryItem[] {
+    this.#charge();
     this.#landLateRequests();
     return this.#clouds.flatMap(({ cloud }) => cloud.inventory());
   }
@@ -125,8 +127,8 @@ export class Simulation {
 
   /** The cloud that holds this inventory id. */
   holderOf(id: string): SimulatedCloud | undefined {
-    this.#landLateRequests();
     this.#charge();
+    this.#landLateRequests();
     return this.#clouds.find(({ cloud }) => cloud.inventory().some((item) => item.id === id))?.cloud;
   }
 

@@ -3,8 +3,10 @@ import { headline } from '../../model/display/plans.ts';
 import { moment, relative } from '../../model/display/time.ts';
 import { inline } from '../../model/display/values.ts';
 import { authorText } from '../output/authors.ts';
+import { exclusionLines } from '../output/cost.ts';
 import { facts, table } from '../output/table.ts';
 import { bold, dim, indented, type Line, red, type Span, type Style, section, styled, yellow } from '../output/text.ts';
+import { costLines } from '../plans/cost.ts';
 import { planBody } from '../plans/render.ts';
 import { approverTexts } from './words.ts';
 
@@ -60,6 +62,9 @@ export function approvalLines(approval: ApprovalView, now: number): Line[] {
     [bold(`${request} of ${resource}`), dim(` (request ${id})`)],
     ...indented(overview(approval, now)),
     ...section('Why it needs a second person', [...reasons, ...approverTexts(approval)]),
-    ...section('Plan', [[bold(resource), dim(` (${kind}) `), fate], ...indented(planBody(plan, now))]),
+    ...section('Plan', [
+      [bold(resource), dim(` (${kind}) `), fate],
+      ...indented([...planBody(plan, now), ...costLines(plan.cost), ...exclusionLines(plan.cost?.excludes ?? [])]),
+    ]),
   ];
 }

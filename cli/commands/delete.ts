@@ -8,6 +8,7 @@ import { type VariableOptions, varFileOption, varOption } from '../manifests/var
 import { perform } from '../operations/perform.ts';
 import { failOnHoldOption, fileOption, messageOption, noWaitOption, yesOption } from '../options.ts';
 import { bold, counted, dim, type Line } from '../output/text.ts';
+import { totalLines } from '../plans/cost.ts';
 import { dependantsFirst, type PlannedRemoval, planRemoval, type Removal, removalJob } from '../plans/removals.ts';
 import { approvalSummary, removalLines } from '../plans/render.ts';
 import { confirm } from '../prompts.ts';
@@ -91,6 +92,7 @@ async function remove(session: Session, names: string[], options: DeleteOptions)
   if (removals.length === 0) return session.result({ items: [] }, ['Nothing to delete.']);
   session.narrator.print([
     ...removals.flatMap((each) => removalLines(each, session.host.now())),
+    ...totalLines(removals),
     summary(removals),
     ...approvalSummary(removals),
   ]);

@@ -15,6 +15,7 @@ interface LocalOptions extends AwsFaults {
   config?: string;
   credentials?: string;
   rules?: string;
+  prices?: string;
 }
 
 const MOST_LAG_MS = 3_600_000;
@@ -59,6 +60,7 @@ export function register(program: Command, session: Session): void {
     .option('--config <file>', 'drive the real accounts in this config file')
     .option('--credentials <file>', "those accounts' credentials, by secret name")
     .option('--rules <file>', "enforce these teams, guardrails and approvals, in place of the config's")
+    .option('--prices <file>', "estimate costs with this price file, in place of the config's")
     .option('--lambda-concurrency <count>', 'throttle the functions beyond this many at once', wholeNumber(1, 10_000))
     .option('--index-lag <ms>', "show each write in the table's index this much later", wholeNumber(0, MOST_LAG_MS))
     .option('--secret-lag <ms>', "make a secret's new value readable this much later", wholeNumber(0, MOST_LAG_MS))

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { loadKind } from '../../clouds/registry.ts';
 import type { Rules } from '../../model/rules/schema.ts';
+import { mentionsCost } from '../../model/rules/variables.ts';
 import { CliError, type InputProblem, problemLine, refuseIfAny } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { displayName, readTextOrFail, STANDARD_INPUT } from '../input.ts';
@@ -42,7 +43,10 @@ async function validate(session: Session, { file, rules: rulesFile, ...variables
   const { manifests = [], problems: ofManifests = [] } = file
     ? await readManifests(session.host, file, { ...variables, refuseBadValues: true })
     : {};
-  const broken = rules ? await Promise.all(manifests.map((manifest) => checkGuardrails(rules, manifest))) : [];
+  // Prices come from the control plane.
+  const costly = rules?.guardrails.filter(({ when, require }) => mentionsCost(when, require)) ?? [];
+  const offline = rules && { ...rules, guardrails: rules.guardrails.filter((each) => !costly.includes(each)) };
+  const broken = offline ? await Promise.all(manifests.map((manifest) => checkGuardrails(offline, manifest))) : [];
   refuseIfAny([...ofRules, ...ofManifests, ...broken.flatMap(({ problems }) => problems)]);
 
   const warnings = [...manifests, ...broken].flatMap((each) => each.warnings);
@@ -53,6 +57,9 @@ async function validate(session: Session, { file, rules: rulesFile, ...variables
     ...(rulesFile === undefined ? [] : [[green('✓ '), displayName(rulesFile), dim(` (${guardrails})`)]]),
     ...manifests.map(({ name, kind }) => [green('✓ '), name, dim(` (${kind})`)]),
     ...section('Warnings', warnings.map(problemLine)),
+    ...(file && costly.length > 0
+      ? [dim(`Only a plan can check what needs a price: ${costly.map(({ name }) => name).join(', ')}.`)]
+      : []),
     `${checked}, no problems${aside}.`,
   ]);
 }

@@ -1,3 +1,4 @@
+import { priceFile } from '../../model/cost/price-file.ts';
 import { envelope } from '../../model/manifest/envelope.ts';
 import { rulesSchema } from '../../model/rules/schema.ts';
 import { asBlock } from '../../model/spec/paths.ts';
@@ -29,9 +30,10 @@ function isMisspelt({ value }: Source): boolean {
   );
 }
 
-function isRulesFile({ value }: Source): boolean {
+function isRulesOrPrices({ value }: Source): boolean {
   const fields = Object.keys(asBlock(value));
-  return fields.length > 0 && fields.every((field) => Object.hasOwn(rulesSchema.shape, field));
+  const fits = ({ shape }: { shape: object }): boolean => fields.every((field) => Object.hasOwn(shape, field));
+  return fields.length > 0 && [rulesSchema, priceFile].some(fits);
 }
 
 function ambiguity(base: Source, extender: Source): InputProblem {
@@ -40,7 +42,7 @@ function ambiguity(base: Source, extender: Source): InputProblem {
 }
 
 /**
- * Tells the manifests from the bases, the rules and the files of variables beside them. Nothing with a name is ever
+ * Tells the manifests from the bases, the rules, the prices and the files of variables beside them. Nothing with a name is ever
  * passed over, since a prune would delete its resource.
  */
 export async function selectManifests(
@@ -66,7 +68,9 @@ export async function selectManifests(
   for (const candidate of found) {
     const extender = extenders.get(candidate.source);
     const isAside =
-      extender !== undefined || isRulesFile(candidate.source) || (candidate.keptAside && !isMisspelt(candidate.source));
+      extender !== undefined ||
+      isRulesOrPrices(candidate.source) ||
+      (candidate.keptAside && !isMisspelt(candidate.source));
     // What cannot be read might have a name, so its problems count even if nothing extends it.
     if (!isNamed(candidate) && isAside) problems.push(...candidate.problems);
     else if (candidate.keptAside && extender) problems.push(ambiguity(candidate.source, extender));

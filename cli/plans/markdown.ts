@@ -8,7 +8,7 @@ import { counted, type Line, plain } from '../output/text.ts';
 import type { Changeset } from './changeset.ts';
 import { changesAnything, consentArguments, isSkipped, needsConsent, type Planned } from './planning.ts';
 import type { Removal } from './removals.ts';
-import { fateOf, planLines, removalLines, summaryOf } from './render.ts';
+import { fateOf, planLines, removalLines, summaryOf, totalOf } from './render.ts';
 
 /**
  * GitHub takes 65,536 characters. Bytes are never fewer, however it counts characters, and what is left over lets a
@@ -130,7 +130,8 @@ function openingOf(changeset: Changeset): string[] {
   const marker = `<!-- drover-plan${workspace ? ` ${workspace.replace(/[^\w-]/g, '_')}` : ''} -->`;
   const subject = workspace ? ` for ${codeSpan(workspace)}` : '';
   const heading = `## Drover plan${subject}${revision === undefined ? '' : `, revision ${revision}`}`;
-  return [marker, heading, '', `**${plain(summaryOf(changeset))}**`];
+  const total = totalOf(changeset).flatMap((line) => ['', codeSpan(line)]);
+  return [marker, heading, '', `**${plain(summaryOf(changeset))}**`, ...total];
 }
 
 /** Earlier sections get room first, and the details get any only if every list is whole. */

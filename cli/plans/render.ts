@@ -20,6 +20,7 @@ import {
   yellow,
 } from '../output/text.ts';
 import type { Changeset } from './changeset.ts';
+import { costLines, totalLines } from './cost.ts';
 import { changesAnything, isSkipped, type Planned, refusedIn } from './planning.ts';
 import type { Removal } from './removals.ts';
 
@@ -90,14 +91,18 @@ export function planLines(planned: Planned, now: number): Line[] {
   const body = [...demandLines(plan.needs_approval), ...planBody(plan, now)];
   if (fate === 'none' && body.length === 0) return [];
   const destroys = fate !== 'none' && plan.destroys.length > 0;
-  return [title(styled(destroys ? 'red' : style, headline(plan, now))), ...indented(body, 4), ''];
+  return [
+    title(styled(destroys ? 'red' : style, headline(plan, now))),
+    ...indented([...body, ...costLines(plan.cost)], 4),
+    '',
+  ];
 }
 
 export function removalLines(removal: Removal, now: number): Line[] {
   const { plan, kept } = removal;
   const fate = kept ? yellow('will be forgotten, and left running and billed') : red('will be deleted');
   const body = [...demandLines(plan.needs_approval), ...destructionLines(plan, now), ...callsAndWarnings(plan)];
-  return [heading(red('-'), removal, fate), ...indented(body, 4), ''];
+  return [heading(red('-'), removal, fate), ...indented([...body, ...costLines(plan.cost)], 4), ''];
 }
 
 function talliesOf({ plans, removals, problems }: Changeset): string[] {
@@ -143,6 +148,9 @@ export function approvalSummary(planned: (Planned | Removal)[]): Line[] {
   return names.length > 0 ? [[yellow('Needs a second person: '), `${names.join(', ')}.`]] : [];
 }
 
+export const totalOf = ({ plans, removals }: Changeset): Line[] =>
+  totalLines([...plans.filter((each) => !isSkipped(each)), ...removals]);
+
 export function renderChangeset(changeset: Changeset, now: number): Line[] {
   const { plans, removals, problems, notes } = changeset;
   return [
@@ -150,6 +158,7 @@ export function renderChangeset(changeset: Changeset, now: number): Line[] {
     ...removals.flatMap((removal) => removalLines(removal, now)),
     ...paragraph('Left out:', problems.map(problemLine)),
     ...(problems.length > 0 ? [''] : []),
+    ...totalOf(changeset),
     summaryOf(changeset),
     ...destructionSummary(changeset, 'now'),
     ...destructionSummary(changeset, 'later'),

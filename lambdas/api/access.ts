@@ -55,6 +55,7 @@ export const NEEDS: Record<RouteName, Need> = {
   listResourceHistory: owns('resources'),
   getGeneration: owns('resources'),
   listHistory: member,
+  getCost: member,
   listWorkspaces: member,
   putWorkspace: owns('workspaces'),
   listApprovals: dealsInApprovals,

@@ -1,7 +1,5 @@
-import * as z from 'zod';
 import type { HistoryEntryView } from '../../model/contract/history.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
-import { secondsOf } from '../../model/manifest/duration.ts';
 import type { Access } from '../engine/admission/access.ts';
 import { raiseRevision } from '../engine/admission/workspaces.ts';
 import { readGeneration } from '../engine/requests/history.ts';
@@ -13,22 +11,13 @@ import type { Window } from '../store/timeline.ts';
 import { listWorkspaces } from '../store/workspaces.ts';
 import { accessOf } from './access.ts';
 import type { Actions, ApiRequest } from './action.ts';
-import { parseJson } from './input.ts';
-
-const MOMENT = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
+import { parseJson, parseSince } from './input.ts';
 
 function windowOf({
   services,
   query: { limit, next, since },
 }: Pick<ApiRequest<'listHistory'>, 'services' | 'query'>): Window {
-  if (since === undefined) return { limit, after: next };
-  if (MOMENT.safeParse(since).success) return { limit, after: next, since: Date.parse(since) };
-  const seconds = secondsOf(since);
-  if (seconds) return { limit, after: next, since: services.now() - seconds * 1000 };
-  throw new Refusal(
-    'bad-request',
-    'since must be a duration such as 7d, a date, or a time such as 2027-01-31T18:00:00Z.',
-  );
+  return { limit, after: next, since: since === undefined ? undefined : parseSince(since, services.now()) };
 }
 
 /** An entry that is about none of these is about a hold on everything. */

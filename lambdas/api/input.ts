@@ -1,8 +1,9 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { validateManifest } from '../../clouds/validate.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { suggestion } from '../../model/manifest/coerce.ts';
 import { readDocuments } from '../../model/manifest/documents.ts';
+import { secondsOf } from '../../model/manifest/duration.ts';
 import type { ValidationOptions } from '../../model/manifest/validate.ts';
 import { isBlock } from '../../model/spec/paths.ts';
 import type { Submission } from '../engine/requests/proposal.ts';
@@ -63,4 +64,16 @@ export async function checkManifest(name: string, value: unknown, options: Valid
     throw refuseFields('invalid', [...misnamed, ...(validation.ok ? [] : validation.errors)]);
   const { renamed_from: renamedFrom, ...manifest } = validation.manifest;
   return { kind: validation.kind, manifest, renamedFrom };
+}
+
+const MOMENT = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
+
+export function parseSince(since: string, now: number): number {
+  if (MOMENT.safeParse(since).success) return Date.parse(since);
+  const seconds = secondsOf(since);
+  if (seconds) return now - seconds * 1000;
+  throw new Refusal(
+    'bad-request',
+    'since must be a duration such as 7d, a date, or a time such as 2027-01-31T18:00:00Z.',
+  );
 }

@@ -10,6 +10,7 @@ import type { Services } from '../engine/services.ts';
 import { refuseIfForbidden } from './access.ts';
 import type { Actions, ApiRequest } from './action.ts';
 import { APPROVAL_ACTIONS, keepForApproval } from './approval-actions.ts';
+import { COST_ACTIONS } from './cost-actions.ts';
 import { FLEET_ACTIONS } from './fleet-actions.ts';
 import { HISTORY_ACTIONS } from './history-actions.ts';
 import { parseQuery } from './input.ts';
@@ -18,7 +19,13 @@ import { RESOURCE_ACTIONS } from './resource-actions.ts';
 
 type AnyAction = (request: ApiRequest) => Promise<{ status: number; body: unknown; etag?: string }>;
 
-const ACTIONS: Actions = { ...RESOURCE_ACTIONS, ...FLEET_ACTIONS, ...HISTORY_ACTIONS, ...APPROVAL_ACTIONS };
+const ACTIONS: Actions = {
+  ...RESOURCE_ACTIONS,
+  ...FLEET_ACTIONS,
+  ...COST_ACTIONS,
+  ...HISTORY_ACTIONS,
+  ...APPROVAL_ACTIONS,
+};
 const NO_QUERY = z.strictObject({});
 
 /** By API Gateway's template for the path, which a custom domain's base path does not alter. */

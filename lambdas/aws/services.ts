@@ -11,7 +11,7 @@ import { DynamoTable } from './dynamo-table.ts';
 import { executionsOf } from './executions.ts';
 import { identityOf } from './identity.ts';
 import { busOf, queueOf } from './messaging.ts';
-import { loadRules } from './rules.ts';
+import { loadSettings } from './settings-file.ts';
 import { vaultOf } from './vault.ts';
 
 function setting(name: keyof Environment): string {
@@ -27,7 +27,8 @@ const RESERVE_MS = 4000;
 
 export const services: Omit<Services, 'timeLeft'> = {
   accounts: loadAccounts(setting('DROVER_ACCOUNTS'), process.env.DROVER_ACCOUNTS_FILE),
-  rules: loadRules(process.env.DROVER_RULES_FILE),
+  rules: loadSettings(process.env.DROVER_RULES_FILE),
+  prices: loadSettings(process.env.DROVER_PRICES_FILE),
   speed: Number(process.env.DROVER_SPEED ?? 1),
   now: Date.now,
   pause: sleep,

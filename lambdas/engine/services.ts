@@ -1,6 +1,7 @@
 import type { Account } from '../../model/accounts.ts';
 import type { OperationType, Turn } from '../../model/contract/deployment.ts';
 import type { DroverEvent } from '../../model/contract/events.ts';
+import type { PriceFile } from '../../model/cost/price-file.ts';
 import type { Identity } from '../../model/federation.ts';
 import type { Rules } from '../../model/rules/schema.ts';
 import type { Store } from '../store/table.ts';
@@ -39,6 +40,8 @@ export interface Services extends Store {
   accounts: Account[];
   /** Only requests are judged by them, so only the API has them. */
   rules?: Rules;
+  /** The operator's own prices. Only the API has them. */
+  prices?: PriceFile;
   /** How many times faster than real time every duration passes. */
   speed: number;
   now(): number;

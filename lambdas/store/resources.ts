@@ -17,7 +17,9 @@ export const resourceKey = (name: string): Key => ({ pk: `resource#${name}`, sk:
 const heartbeatKey = (name: string): Key => ({ pk: `heartbeat#${name}`, sk: name });
 
 export function hasUndelivered({ outbox }: Resource): boolean {
-  return [outbox.operations, outbox.entries, outbox.events, outbox.claims].some((each) => each?.length);
+  return [outbox.operations, outbox.entries, outbox.readings, outbox.events, outbox.claims].some(
+    (each) => each?.length,
+  );
 }
 
 export const awaitsLateWrites = ({ lateCreates, lateDeletes, requests }: Resource): boolean =>

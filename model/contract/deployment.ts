@@ -23,6 +23,8 @@ export interface Environment {
   DROVER_ACCOUNTS_FILE?: string;
   /** The path of a JSON file with the rules, if there are any. Only `api` has it. */
   DROVER_RULES_FILE?: string;
+  /** The same for the price file. */
+  DROVER_PRICES_FILE?: string;
   /** Manifest secrets are stored under this prefix, and credentials never are. */
   DROVER_SECRET_PREFIX: string;
   /** A state machine's ARN is this followed by the operation's type. */

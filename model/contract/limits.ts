@@ -15,6 +15,8 @@ export const LIMITS = {
   scheduleRules: 24,
   /** Nodes in one batch of a roll. */
   surge: 100,
+  /** How far back a cost report may begin. */
+  costDays: 400,
   messageLength: 500,
   /** Room for a time such as 20270131180000. */
   revision: 999_999_999_999_999,

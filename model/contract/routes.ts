@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { region } from '../accounts.ts';
 import { RESOURCE_NAME, RESOURCE_NAME_RULE } from '../spec/fields.ts';
 import { APPROVAL_STATUSES, approvalView, pendingView } from './approvals.ts';
+import { COST_GROUPINGS, costReportView } from './cost.ts';
 import { generationView, historyEntryView } from './history.ts';
 import { LIMITS } from './limits.ts';
 import * as views from './views.ts';
@@ -261,6 +262,23 @@ export const ROUTES = {
     reader: true,
     query: history,
     replies: { 200: views.pageOf(historyEntryView) },
+  },
+  getCost: {
+    method: 'GET',
+    path: '/v1/cost',
+    summary: 'Estimates what the fleet has spent and saved, and lists its waste.',
+    reader: true,
+    query: z.strictObject({
+      since: z.string().max(40).default('30d').describe('A duration, a date or a time. Whole days in UTC count.'),
+      by: z
+        .string()
+        .regex(
+          new RegExp(`^(${COST_GROUPINGS.join('|')}|tag:.{1,255})$`),
+          `must be ${COST_GROUPINGS.join(', ')} or tag:KEY`,
+        )
+        .default('resource'),
+    }),
+    replies: { 200: costReportView },
   },
   listWorkspaces: {
     method: 'GET',

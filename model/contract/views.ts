@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { CLOUD_NAMES, federationSchema } from '../accounts.ts';
 
+import { costView } from './cost.ts';
+
 export const time = z.string().describe('An RFC 3339 time, in UTC.');
 const block = z.record(z.string(), z.unknown());
 const counts = z.record(z.string(), z.int());
@@ -282,10 +284,11 @@ export const planView = z.object({
     .describe('With `only_changed`: the manifest is unchanged, so nothing is done.'),
   expired: z.boolean().optional().describe('This manifest has expired, and comes back only with `revive`.'),
   transitions: z.array(transitionView),
+  cost: costView.optional().describe('Missing where no manifest was planned, or it is left alone.'),
 });
 
 export const removalPlanView = planView
-  .pick({ steps: true, destroys: true, warnings: true, etag: true, needs_approval: true })
+  .pick({ steps: true, destroys: true, warnings: true, etag: true, needs_approval: true, cost: true })
   .extend({
     dependants: z.array(z.string()).optional().describe('The resources that have to go, or let go of it, first.'),
   });

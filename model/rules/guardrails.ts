@@ -3,8 +3,10 @@ import type { Kind } from '../kind.ts';
 import type { Manifest } from '../manifest/envelope.ts';
 import { evaluateCondition } from './expressions.ts';
 import type { Guardrail, Rules } from './schema.ts';
-import { lacksSpec, type Variant, variantsOf } from './variables.ts';
+import { type CostOf, lacksSpec, type Variant, variantsOf } from './variables.ts';
 import { makesWorse } from './worse.ts';
+
+const UNPRICED = 'monthly_cost is not known, since a machine or a disk has no price';
 
 /** A variant of a manifest that breaks a guardrail. */
 interface Breach extends Variant {
@@ -13,8 +15,8 @@ interface Breach extends Variant {
 }
 
 /** The guardrails that the manifest breaks, in either mode. One that cannot be evaluated is broken. */
-export function violationsOf(rules: Rules, kind: Kind, manifest: Manifest): ViolationView[] {
-  const breachesOf = judge(kind, manifest);
+export function violationsOf(rules: Rules, kind: Kind, manifest: Manifest, costOf?: CostOf): ViolationView[] {
+  const breachesOf = judge(kind, manifest, costOf);
   return rules.guardrails.flatMap((guardrail) => {
     const [breach] = breachesOf(guardrail);
     return breach ? [violation(guardrail, breach)] : [];
@@ -22,9 +24,15 @@ export function violationsOf(rules: Rules, kind: Kind, manifest: Manifest): Viol
 }
 
 /** Those of them that refuse it. One that the stored manifest breaks too refuses only an edit that makes that worse. */
-export function denialsOf(rules: Rules, kind: Kind, manifest: Manifest, stored?: Manifest): ViolationView[] {
-  const breachesOf = judge(kind, manifest);
-  const storedBreachesOf = stored?.kind === manifest.kind ? judge(kind, stored) : () => [];
+export function denialsOf(
+  rules: Rules,
+  kind: Kind,
+  manifest: Manifest,
+  stored?: Manifest,
+  costOf?: CostOf,
+): ViolationView[] {
+  const breachesOf = judge(kind, manifest, costOf);
+  const storedBreachesOf = stored?.kind === manifest.kind ? judge(kind, stored, costOf) : () => [];
   return rules.guardrails.flatMap((guardrail) => {
     const breaches = guardrail.mode === 'deny' ? breachesOf(guardrail) : [];
     const tolerated = breaches.length > 0 ? storedBreachesOf(guardrail) : [];
@@ -36,10 +44,10 @@ export function denialsOf(rules: Rules, kind: Kind, manifest: Manifest, stored?:
 }
 
 /** The variants are worked out once for all guardrails, and only if one asks. */
-function judge(kind: Kind, manifest: Manifest): (guardrail: Guardrail) => Breach[] {
+function judge(kind: Kind, manifest: Manifest, costOf?: CostOf): (guardrail: Guardrail) => Breach[] {
   let variants: Variant[] | undefined;
   return (guardrail) => {
-    variants ??= variantsOf(kind, manifest);
+    variants ??= variantsOf(kind, manifest, costOf?.(manifest));
     const breaches = variants.flatMap((variant) => breachIn(variant, guardrail) ?? []);
     // What needs the spec is judged once that has been read from the cloud.
     return lacksSpec(manifest) ? breaches.filter(({ fault }) => !fault) : breaches;
@@ -64,7 +72,11 @@ function violation(guardrail: Guardrail, { at, fault }: Breach, more: string[] =
   const text = guardrail.message?.trim() ?? `requires ${guardrail.require.trim().replace(/\s*\n\s*/g, ' ')}`;
   const notes = [
     ...(at ? [`under the schedule rule at "${at}"`] : []),
-    ...(fault ? [`its "${fault.field}" could not be evaluated: ${fault.reason}`] : []),
+    ...(fault
+      ? [
+          `its "${fault.field}" could not be evaluated: ${fault.reason.replace(/^unknown variable: monthly_cost$/, UNPRICED)}`,
+        ]
+      : []),
     ...more,
   ];
   const message = notes.length > 0 ? `${text} (${notes.join('; ')})` : text;

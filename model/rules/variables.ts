@@ -30,7 +30,24 @@ export const GUARDRAIL_VARIABLES: VariableTypes = {
   public_ip: 'bool',
   prepaid: 'bool',
   tags: 'map<string, string>',
+  monthly_cost: 'double',
+  currency: 'string',
+  priced: 'bool',
 };
+
+/** `monthly_cost` has no value unless it is `priced`. */
+export interface CostFacts {
+  monthly_cost?: number;
+  currency: string;
+  priced: boolean;
+}
+
+/** Prices are looked up only for rules that may need them. */
+export const mentionsCost = (...expressions: (string | undefined)[]): boolean =>
+  expressions.some((expression) => /(?<![\w."'])(monthly_cost|currency|priced)\b/.test(expression ?? ''));
+
+/** Gives the cost of a manifest that is being judged, where the rules need it. */
+export type CostOf = (manifest: Manifest) => CostFacts | undefined;
 
 export const APPROVAL_VARIABLES: VariableTypes = { ...GUARDRAIL_VARIABLES, destroys: 'bool' };
 
@@ -45,7 +62,7 @@ export interface Variant {
 export const lacksSpec = ({ spec }: Manifest): boolean => Object.keys(spec).length === 0;
 
 /** The manifest as written comes first. Without a spec, the variables that come from one have no value. */
-export function variantsOf(kind: Kind, given: Manifest): Variant[] {
+export function variantsOf(kind: Kind, given: Manifest, cost?: CostFacts): Variant[] {
   const manifest = withDefaultSettings(given);
   const settings = scopeOf({
     name: manifest.name,
@@ -62,7 +79,11 @@ export function variantsOf(kind: Kind, given: Manifest): Variant[] {
   const whole = mapOf(manifest);
   if (lacksSpec(manifest)) return [{ scope: { ...settings, manifest: whole } }];
 
-  const shared = { ...settings, ...scopeOf(factsOf(kind, manifest)) };
+  const shared = {
+    ...settings,
+    ...scopeOf(factsOf(kind, manifest)),
+    ...Object.fromEntries(Object.entries(cost ?? {}).filter(([, value]) => value !== undefined)),
+  };
   const scopeWith = (block: Block): Scope => {
     const spec = mapOf(block);
     return { ...shared, spec, tags: spec.get('tags') ?? new Map(), manifest: new Map(whole).set('spec', spec) };

@@ -13,6 +13,7 @@ import { fromItem, type Item } from '../../lambdas/store/table.ts';
 import { type Account, accountSchema } from '../../model/accounts.ts';
 import type { FunctionName, Turn } from '../../model/contract/deployment.ts';
 import type { DroverEvent } from '../../model/contract/events.ts';
+import { checkPriceFile } from '../../model/cost/price-file.ts';
 import { rulesSchema } from '../../model/rules/schema.ts';
 import type { Call } from '../../simulators/cloud.ts';
 import { SIMULATORS } from '../../simulators/registry.ts';
@@ -50,6 +51,8 @@ export interface BedOptions {
   direct?: boolean;
   /** As a rules file has them. */
   rules?: object;
+  /** As a price file has them. */
+  prices?: object;
   /** Every account is keyless. */
   federated?: boolean;
   /** Each is a variation on the `default` account of its cloud. */
@@ -136,6 +139,7 @@ export class Bed {
     running.simulation = this.simulation;
     this.services = this.#servicesFor(this.#accountsOn(running, options));
     if (options.rules) this.setRules(options.rules);
+    if (options.prices) this.services.prices = checkPriceFile(options.prices).file;
     this.fetch = this.fetchAs(CALLER);
     this.api = this.as(CALLER);
     const tick = async (): Promise<void> => {

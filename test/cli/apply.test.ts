@@ -94,7 +94,10 @@ describe('apply', () => {
     const { drover, given } = await openShell();
     await given(LAKE);
     const { code, stdout } = await drover(['apply', '-f', '-'], { input: LAKE });
-    expect([code, stdout]).toEqual([0, 'No changes. 1 resource as declared.\n']);
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringMatching(/^Estimated total.*\nNo changes. 1 resource as declared.\n$/s),
+    ]);
   });
 
   it('replaces only what --replace names, and holds back the rest until then', async () => {

@@ -172,6 +172,7 @@ test.each([
   [3200, { keyless: false }],
   [2940, { keyless: true }],
   [2880, { keyless: true, rules: 'examples/fleet/rules.yaml' }],
+  [2820, { keyless: true, rules: 'examples/fleet/rules.yaml', prices: 'examples/fleet/prices.yaml' }],
 ])('%i bytes of accounts stay in the environment, with %o', (bytes, props) => {
   const accounts = withSecrets(26, (name) => `k/${name}`).map((account) => ({ ...account, read_only: false }));
   accounts[0].credential_secret += 'x'.repeat(bytes - JSON.stringify(JSON.stringify(accounts)).length);

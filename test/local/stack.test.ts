@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -46,6 +46,19 @@ describe('rules', () => {
     const rules = file('bad.json', { admin: [] });
     await expect(startLocalStack({ port: 0, rules })).rejects.toThrow(`${rules}:1: admin: unknown field`);
   });
+});
+
+test('--prices puts a price file in force', async () => {
+  const prices = file('prices.json', { currency: 'EUR', rates: { CNY: 0.125 } });
+  const stack = await startLocalStack({ port: 0, prices });
+  onTestFinished(stack.close);
+  const body = readFileSync('examples/tencent/on-demand.yaml');
+  const reply = await fetch(`${stack.url}/v1/resources/tke-on-demand/plan`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/yaml' },
+    body,
+  });
+  expect((await reply.json()).cost).toMatchObject({ currency: 'EUR', unpriced: [] });
 });
 
 describe('a running stack', () => {

@@ -39,10 +39,12 @@ describe('every route', () => {
 
   async function walk(caller) {
     const scene = await withAds();
-    const before = JSON.stringify(scene.bed.table.items);
+    // A plan keeps the prices that it was told.
+    const stored = () => JSON.stringify(scene.bed.table.items.filter(({ pk }) => !pk.startsWith('price#')));
+    const before = stored();
     const replies = [];
     for (const route of routes) replies.push(await call(scene, session(caller), route));
-    expect(JSON.stringify(scene.bed.table.items) === before, 'nothing was stored').toBe(true);
+    expect(stored() === before, 'nothing was stored').toBe(true);
     return { replies, allowed: replies.filter(({ status }) => status !== 403).map(({ name }) => name) };
   }
 

@@ -69,10 +69,15 @@ describe.each(Array.from({ length: FORMAT }, (_, index) => `format-${index + 1}`
       const stored = () => bed.table.items.find(({ pk }) => pk === `resource#${LAKE.name}`);
       const before = stored();
       await bed.apply(LAKE);
-      await bed.sweep();
       expect(stored()).toBe(before);
-      await bed.apply({ ...LAKE, policy: { protect: true } });
-      expect(stored().format).toBe(FORMAT);
+      // The first check starts to count what it runs.
+      await bed.sweep();
+      const counted = stored();
+      expect(counted.format).toBe(FORMAT);
+      await bed.advance(3600);
+      await bed.sweep();
+      expect(stored()).toBe(counted);
+      expect((await bed.api.getCost()).items).toMatchObject([{ key: LAKE.name, node_hours: expect.closeTo(6, -0.5) }]);
     });
   },
 );

@@ -3,11 +3,13 @@ import type { ViolationView } from '../../../model/contract/views.ts';
 import type { Kind } from '../../../model/kind.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import { specsUnderRules } from '../../../model/manifest/schedule.ts';
+import { type CostOf, mentionsCost } from '../../../model/rules/variables.ts';
 import { asBlock, leavesOf, parsePath, valueAt, withValueAt } from '../../../model/spec/paths.ts';
 import { parentNames, secretNames } from '../../../model/spec/references.ts';
 import { shapeOf } from '../../../model/spec/shape.ts';
 import { claimIdOf, holderOf } from '../../store/claims.ts';
 import type { Resource } from '../../store/records/resource.ts';
+import { costFactsOf } from '../cost/estimate.ts';
 import { Refusal } from '../requests/refusal.ts';
 import type { Services } from '../services.ts';
 import type { Access } from './access.ts';
@@ -51,42 +53,59 @@ function withIgnoredValues(kind: Kind, manifest: Manifest, resource: Resource | 
   return { ...manifest, spec };
 }
 
+async function costsOf(services: Services, kind: Kind, manifests: (Manifest | undefined)[]): Promise<CostOf> {
+  const needsCost = services.rules?.guardrails.some((guardrail) => mentionsCost(guardrail.when, guardrail.require));
+  const priced = needsCost ? manifests.filter((manifest) => manifest !== undefined) : [];
+  const facts = await Promise.all(priced.map(async (each) => [each, await costFactsOf(services, kind, each)] as const));
+  return (manifest) => new Map(facts).get(manifest);
+}
+
 /** Judges a manifest as it is written, and as its object will have it. Each guardrail counts once. */
-function judgeBothWays(
+async function judgeBothWays(
+  services: Services,
   kind: Kind,
   resource: Resource | undefined,
   manifest: Manifest,
-  judge: (manifest: Manifest, stored: Manifest | undefined) => ViolationView[],
-): ViolationView[] {
-  const asWritten = judge(manifest, resource?.manifest);
+  judge: (manifest: Manifest, stored: Manifest | undefined, costOf: CostOf) => ViolationView[],
+): Promise<ViolationView[]> {
+  const judgePriced = async (next: Manifest, stored: Manifest | undefined): Promise<ViolationView[]> =>
+    judge(next, stored, await costsOf(services, kind, [...new Set([next, stored])]));
+  const asWritten = await judgePriced(manifest, resource?.manifest);
   if (!resource?.incarnation || manifest.policy.ignore.length === 0) return asWritten;
-  const asKept = judge(
+  const [next, stored] = [
     withIgnoredValues(kind, manifest, resource),
     withIgnoredValues(kind, resource.manifest, resource),
-  )
+  ];
+  const asKept = (await judgePriced(next, stored))
     .filter(({ guardrail }) => !asWritten.some((each) => each.guardrail === guardrail))
     .map((each) => ({ ...each, message: `${each.message} (with the values that policy.ignore keeps)` }));
   return [...asWritten, ...asKept];
 }
 
-export async function violationsOf({ rules }: Services, kind: Kind, resource: Resource): Promise<ViolationView[]> {
+export async function violationsOf(services: Services, kind: Kind, resource: Resource): Promise<ViolationView[]> {
+  const { rules } = services;
   if (!rules?.guardrails.length) return [];
   const { violationsOf } = await guardrails();
-  return judgeBothWays(kind, resource, resource.manifest, (manifest) => violationsOf(rules, kind, manifest));
+  return judgeBothWays(services, kind, resource, resource.manifest, (manifest, _stored, costOf) =>
+    violationsOf(rules, kind, manifest, costOf),
+  );
 }
 
 export const describeViolation = ({ guardrail, message }: ViolationView): string =>
   `The guardrail ${guardrail}: ${message}`;
 
 export async function refuseIfDenied(
-  { rules }: Services,
+  services: Services,
   kind: Kind,
   manifest: Manifest,
   stored: Resource | undefined,
 ): Promise<void> {
+  const { rules } = services;
   if (!rules?.guardrails.length) return;
   const { denialsOf } = await guardrails();
-  const denials = judgeBothWays(kind, stored, manifest, (next, former) => denialsOf(rules, kind, next, former));
+  const denials = await judgeBothWays(services, kind, stored, manifest, (next, former, costOf) =>
+    denialsOf(rules, kind, next, former, costOf),
+  );
   if (denials.length === 0) return;
   const errors = denials.map(({ guardrail, message }) => ({
     path: '',

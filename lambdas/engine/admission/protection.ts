@@ -4,7 +4,7 @@ import { afterWarning, declaredExpiryOf } from '../decision/expiry.ts';
 import type { Services } from '../services.ts';
 
 /** Only the gate refuses anything for this. Others ask in order to say what will happen: a protected resource stays awake. */
-export const isProtected = ({ manifest }: Resource): boolean => manifest.policy.protect;
+export const isProtected = ({ manifest }: Pick<Resource, 'manifest'>): boolean => manifest.policy.protect;
 
 /** What the new manifest adds that will delete the object later. */
 export function laterDeleteAddedBy(services: Services, resource: Resource, stored: Resource): string | undefined {

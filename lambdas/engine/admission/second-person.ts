@@ -4,9 +4,11 @@ import type { DemandView, PlanView } from '../../../model/contract/views.ts';
 import type { Kind } from '../../../model/kind.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import type { ApprovalRule } from '../../../model/rules/schema.ts';
+import { mentionsCost } from '../../../model/rules/variables.ts';
 import { digest } from '../../../model/spec/digest.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import type { Caller } from '../caller.ts';
+import { costFactsOf } from '../cost/estimate.ts';
 import { Refusal } from '../requests/refusal.ts';
 import type { Services } from '../services.ts';
 
@@ -44,14 +46,17 @@ export class ApprovalNeeded extends Error {
 const LEAVES_A_RULE = 'After this change, an approval rule that covers the resource now would no longer cover it.';
 
 async function rulesFor(
-  { rules }: Services,
+  services: Services,
   kind: Kind,
   manifest: Manifest | undefined,
   destroys: boolean,
 ): Promise<ApprovalRule[]> {
+  const { rules } = services;
   if (!manifest || !rules?.approvals.length) return [];
+  const needsCost = mentionsCost(...rules.approvals.map(({ when }) => when));
+  const cost = needsCost ? await costFactsOf(services, kind, manifest) : undefined;
   const { appliesTo } = await import('../../../model/rules/approvals.ts');
-  return rules.approvals.filter((rule) => appliesTo(rule, kind, manifest, { destroys }));
+  return rules.approvals.filter((rule) => appliesTo(rule, kind, manifest, { destroys }, cost));
 }
 
 /** Whether destroying something of this resource would need an approval. */

@@ -2,6 +2,7 @@ import { CloudError } from '../../../model/cloud.ts';
 import { isRemoved, lockOf, type Resource } from '../../store/records/resource.ts';
 import { awaitsLateWrites, resourceIn, resourceKey, writeHeartbeat, writeResource } from '../../store/resources.ts';
 import type { Stored } from '../../store/table.ts';
+import { meter } from '../cost/meter.ts';
 import { readSituation } from '../decision/situation.ts';
 import { recentRequests } from '../lifecycle/accepted-requests.ts';
 import { noteCheckFailed, noteCheckPassed } from '../lifecycle/check-error.ts';
@@ -51,6 +52,7 @@ async function examine(services: Services, stored: Stored<Resource>): Promise<st
     resource = warned;
     if (!isRemoved(resource)) noteCheckFailed(services, resource, failure);
   }
+  await meter(services, resource);
   // If someone else wrote meanwhile, this check's findings are out of date. The next check is not far off.
   const written = await writeResource(services, stored, resource);
   if (!written) return failure;

@@ -1,7 +1,9 @@
+import { digest } from '../../../model/spec/digest.ts';
 import { releaseClaim } from '../../store/claims.ts';
 import { keepGeneration } from '../../store/generations.ts';
 import { fileEntry } from '../../store/history.ts';
 import { deleteHolds } from '../../store/holds.ts';
+import { fileReadings } from '../../store/ledger.ts';
 import { archive } from '../../store/operations.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { emptyOutbox, isRemoved } from '../../store/records/resource.ts';
@@ -29,13 +31,14 @@ function endHolds(services: Services, { name, lastOperationAt }: Resource): Prom
 export async function deliver(services: Services, stored: Stored<Resource>): Promise<Stored<Resource> | undefined> {
   const resource = stored.value;
   if (!hasUndelivered(resource)) return stored;
-  const { operations, entries = [], events, claims, claimsSettleAt } = resource.outbox;
+  const { operations, entries = [], readings = [], events, claims, claimsSettleAt } = resource.outbox;
   const claimsHaveSettled = services.now() >= (claimsSettleAt ?? 0);
   const sent = emptyOutbox();
   try {
     await Promise.all([
       ...operations.map((each) => archive(services, each)),
       ...entries.map((each) => fileEntry(services, each)),
+      fileReadings(services, readings),
       ...claims.map((id) => releaseClaim(services, id)),
     ]);
     if (isRemoved(resource))
@@ -46,6 +49,7 @@ export async function deliver(services: Services, stored: Stored<Resource>): Pro
       ]);
     sent.operations = operations;
     sent.entries = entries;
+    sent.readings = readings;
     if (claimsHaveSettled) sent.claims = claims;
     if (events.length > 0) await services.publish(events);
     sent.events = events;
@@ -56,6 +60,10 @@ export async function deliver(services: Services, stored: Stored<Resource>): Pro
     outbox.operations = outbox.operations.filter(({ id }) => !sent.operations.some((each) => each.id === id));
     const unfiled = outbox.entries?.filter(({ id }) => !sent.entries?.some((each) => each.id === id));
     outbox.entries = unfiled?.length ? unfiled : undefined;
+    const unread = outbox.readings?.filter(
+      (reading) => !sent.readings?.some((each) => digest(each) === digest(reading)),
+    );
+    outbox.readings = unread?.length ? unread : undefined;
     outbox.events = outbox.events.filter(({ detail }) => !sent.events.some((each) => each.detail.id === detail.id));
     if (outbox.claimsSettleAt !== claimsSettleAt) return;
     outbox.claims = outbox.claims.filter((id) => !sent.claims.includes(id));

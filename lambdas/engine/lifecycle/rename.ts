@@ -53,6 +53,7 @@ function copyOf(services: Services, source: Resource, renaming: Renaming, tombst
   copy.outbox = {
     operations: [...left.operations, ...own.operations],
     entries: [...(left.entries ?? []), ...(own.entries ?? [])],
+    readings: [...(left.readings ?? []), ...(own.readings ?? [])],
     events: [...left.events, ...own.events],
     claims: [...left.claims, ...own.claims],
     claimsSettleAt: Math.max(left.claimsSettleAt ?? 0, own.claimsSettleAt ?? 0) || undefined,
@@ -136,6 +137,7 @@ function vacate(source: Resource, at: number): void {
   source.claim = undefined;
   source.observed = undefined;
   source.replacement = undefined;
+  source.meter = undefined;
   // The ids of the next resource of this name then sort after all of this one's.
   source.lastOperationAt = at;
   source.lastEntryAt = at;

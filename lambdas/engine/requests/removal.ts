@@ -21,6 +21,7 @@ import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { describeProblems } from '../text.ts';
 import { lossOfObject } from './losses.ts';
+import { costOfRemoval } from './preview/cost.ts';
 import { destructionsOf } from './preview/destroys.ts';
 import { workspaceWarnings } from './preview/fleet-warnings.ts';
 import { planOfRequest } from './preview/plan-view.ts';
@@ -102,6 +103,7 @@ export async function previewRemoval(services: Services, name: string, caller: C
     destroys: destructionsOf(services, situation, work),
     warnings: warnings.filter((warning) => warning !== undefined),
     etag: etagOf(resource),
+    cost: await costOfRemoval(services, provider.kind, resource, keeps),
     needs_approval: await demandOf(services, askOf(services, provider, resource, authority.type)),
     dependants: await dependantsOf(services, resource, 'all'),
   };

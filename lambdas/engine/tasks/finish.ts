@@ -4,6 +4,7 @@ import type { Lock, Result } from '../../store/records/lock.ts';
 import { lockOf } from '../../store/records/resource.ts';
 import { readResource, updateResource } from '../../store/resources.ts';
 import { beginFollowUp } from '../checks/follow-up.ts';
+import { meter } from '../cost/meter.ts';
 import { raiseEpoch, startExecution } from '../lifecycle/lock.ts';
 import { endOperation } from '../lifecycle/operation.ts';
 import { deliver } from '../lifecycle/outbox.ts';
@@ -39,6 +40,7 @@ export const finish: Task = async (services, turn) => {
       result = lock && resultOf(turn, lock);
       if (lock && result) {
         endOperation(services, resource, lock, result);
+        await meter(services, resource);
         await beginFollowUp(services, resource, lock.authority);
       } else if (lock && handsOver) raiseEpoch(services, lock, lock.machine === 'import' ? 'update' : lock.machine);
     }));

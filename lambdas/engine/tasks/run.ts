@@ -5,6 +5,7 @@ import type { Resource } from '../../store/records/resource.ts';
 import { lockOf } from '../../store/records/resource.ts';
 import { readResource, updateResource } from '../../store/resources.ts';
 import type { Stored } from '../../store/table.ts';
+import { meter } from '../cost/meter.ts';
 import { cancelledBy } from '../lifecycle/operation.ts';
 import type { Services } from '../services.ts';
 import { clip } from '../text.ts';
@@ -82,12 +83,13 @@ export class Run {
 
   async save(): Promise<void> {
     const { step } = this.lock;
-    const saved = await updateResource(this.services, this.stored, (resource) => {
+    const saved = await updateResource(this.services, this.stored, async (resource) => {
       const lock = lockFor(this.#turn, resource);
       if (lock?.step !== step) throw new Overtaken();
       const before = JSON.stringify(resource);
       for (const change of this.#changes) change(resource, lock);
       if (JSON.stringify(resource) !== before) lock.step += 1;
+      await meter(this.services, resource);
     });
     if (!saved) throw new Overtaken();
     this.stored = saved;

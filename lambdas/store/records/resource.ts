@@ -10,6 +10,7 @@ import type { Failures } from './failure.ts';
 import type { Incarnation } from './incarnation.ts';
 import type { Intent } from './intent.ts';
 import type { Lock } from './lock.ts';
+import type { Meter, Reading } from './meter.ts';
 import type { Replacement, Slot } from './replacement.ts';
 
 export interface Observed {
@@ -74,6 +75,7 @@ export interface Dependant {
 export interface Outbox {
   operations: OperationView[];
   entries?: HistoryEntryView[];
+  readings?: Reading[];
   events: DroverEvent[];
   claims: string[];
   /** A write of one of the claims may land until then, so they are released again afterwards. */
@@ -170,6 +172,7 @@ export interface Resource {
   requests?: AcceptedRequest[];
 
   observed?: Observed;
+  meter?: Meter;
   drift: DriftView[];
   corrections: Correction[];
   lateCreates: LateCreateWatch[];

@@ -28,7 +28,7 @@ describe('the headline of a plan', () => {
       },
       'will be created, and will shrink in 1h, sleep in 3h and expire in 2d',
     ],
-    [{ destroys: [destroy('roll', 1)] }, 'is up to date, and will roll in 1h'],
+    [{ destroys: [destroy('migrate', 1)] }, 'is up to date, and will migrate in 1h'],
   ])('for %j is "%s"', (fields, words) => {
     expect(headline(plan(fields), NOW)).toBe(words);
   });

@@ -12,6 +12,7 @@ import { hasFailedWork, purposeOf } from '../apply-review.ts';
 import type { Proposal } from '../proposal.ts';
 import type { Review } from '../review.ts';
 import { editsBetween, settingChanges, specChanges } from './changes.ts';
+import { costOfApply } from './cost.ts';
 import { destructionsOf } from './destroys.ts';
 import { sharedNameWarnings } from './fleet-warnings.ts';
 import { stepViews, stepWarnings } from './steps.ts';
@@ -48,6 +49,7 @@ export async function planOfManifest(
     etag: old && etagOf(old),
     secret_versions: candidate.secretVersions,
     transitions: transitionsOf(services, candidate),
+    cost: await costOfApply(services, proposal, settingsOnly ? undefined : review),
   };
   const broken = (await violationsOf(services, provider.kind, candidate)).map(describeViolation);
   if (settingsOnly) {

@@ -11,6 +11,7 @@ import { asStored, hasExpired, propose, type Submission } from '../proposal.ts';
 import { readSubject, whyNotRenamedNow } from '../renaming.ts';
 import { refuseIfImpossible, review, reviewOrAssume } from '../review.ts';
 import { generationApplied } from '../workspaces.ts';
+import { costOfApply } from './cost.ts';
 import { workspaceWarnings } from './fleet-warnings.ts';
 import { EMPTY_PLAN, planOfLeftAlone, planOfManifest, withMoves } from './plan-view.ts';
 
@@ -39,12 +40,14 @@ async function planOf(
   const { provider, candidate } = proposal;
   // Settings must stay within reach while the cloud is not. Any other plan would only be a guess.
   const read = old && editsSettingsOnly(provider.shape, old.manifest, candidate.manifest) ? reviewOrAssume : review;
+  // The prices are fetched while the cloud is read.
+  const pricing = costOfApply(services, proposal);
   const { review: reviewed, admission } = await reviewApply(
     services,
     proposal,
     { replace: true, revive },
     (authority) => read(services, provider, candidate, authority),
-  );
+  ).finally(() => pricing);
   const settingsOnly = whySettingsOnly(proposal, reviewed, admission);
   if (!settingsOnly) refuseIfImpossible(reviewed, admission);
   const plan = await planOfManifest(services, proposal, reviewed, settingsOnly);

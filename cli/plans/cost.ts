@@ -1,0 +1,70 @@
+/** What a plan does to the bill. */
+import type { CostView } from '../../client/index.ts';
+import { figure, money } from '../../model/display/money.ts';
+import { exclusionLines } from '../output/cost.ts';
+import { bold, counted, dim, indented, type Line, yellow } from '../output/text.ts';
+
+type Change = Pick<CostView, 'currency' | 'before' | 'after'>;
+
+export interface Costed {
+  name: string;
+  plan: { cost?: CostView };
+}
+
+const MOST_NAMES = 10;
+
+function changeText({ currency, before, after }: Change): string {
+  if (after === null) return 'unpriced';
+  const rate = `${money(after, currency)} a month`;
+  if (before === null) return `unpriced → ${rate}`;
+  if (figure(before) === figure(after)) return rate;
+  return `${figure(before)} → ${rate} (${after > before ? '+' : ''}${figure(after - before)})`;
+}
+
+function unpricedLines({ unpriced }: CostView): Line[] {
+  return [...new Set(unpriced.map(({ reason }) => reason))].map((reason) => {
+    const items = unpriced.filter((each) => each.reason === reason).map(({ item }) => item);
+    return [yellow('Unpriced, and not counted: '), items.join(', '), dim(` (${reason})`)];
+  });
+}
+
+export function costLines(cost: CostView | undefined): Line[] {
+  if (!cost) return [];
+  const { currency, range, lifetime, extras = [] } = cost;
+  const details = [
+    range && `As it autoscales: ${figure(range.least)} to ${money(range.most, currency)} a month`,
+    lifetime && `Over its whole life of ${counted(lifetime.hours, 'hour')}: ${money(lifetime.amount, currency)}`,
+    ...extras.map(({ cause, hourly, amount }) => {
+      const length = amount === null ? 'while it lasts' : `or ${money(amount, currency)} in all`;
+      return `The ${cause} adds ${money(hourly, currency)} an hour, ${length}`;
+    }),
+  ].filter((line) => line !== undefined);
+  return [`Estimated cost: ${changeText(cost)}`, ...indented([...details, ...unpricedLines(cost)])];
+}
+
+function namesLine(title: string, resources: Costed[]): Line[] {
+  const names = resources.slice(0, MOST_NAMES).map(({ name }) => name);
+  const more = resources.length > MOST_NAMES ? ` and ${resources.length - MOST_NAMES} more` : '';
+  return names.length > 0 ? [[yellow(title), `${names.join(', ')}${more}.`]] : [];
+}
+
+/** One sum for each currency. */
+export function totalLines(resources: Costed[]): Line[] {
+  const costs = resources.flatMap(({ plan }) => plan.cost ?? []);
+  if (costs.length === 0) return [];
+  const currencies = [...new Set(costs.flatMap(({ currency }) => currency ?? []))].sort();
+  const sums = currencies.map((currency) => {
+    const sum = (side: 'before' | 'after'): number =>
+      costs.reduce((total, cost) => total + ((cost.currency === currency && cost[side]) || 0), 0);
+    return changeText({ currency, before: sum('before'), after: sum('after') });
+  });
+  return [
+    [bold('Estimated total: '), `${sums.join(', and ') || 'unpriced'}.`],
+    ...namesLine(
+      'Not counted, for want of a price: all or part of ',
+      resources.filter(({ plan }) => plan.cost?.unpriced.length),
+    ),
+    ...(costs.length < resources.length ? [dim('Resources that were left alone are not counted.')] : []),
+    ...exclusionLines(costs.flatMap(({ excludes }) => excludes)),
+  ];
+}
