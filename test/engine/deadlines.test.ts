@@ -11,6 +11,8 @@ describe.each([LAKE, SPARK, POOL])('$kind', (manifest) => {
       expect(await bed.api.plan(manifest.name, manifest)).toMatchObject({ action: 'none', warnings: [] });
       return reads;
     };
+    // The first plan asks for prices too.
+    await planLosing(undefined);
     const usual = await planLosing(undefined);
     expect(usual).not.toEqual([]);
     for (const [index, action] of usual.entries())
