@@ -19,6 +19,7 @@ type Manifest = Parameters<typeof starterWith>;
 /** For each example, a manifest that meets it and one that breaks it. */
 const CASES: Record<string, [Manifest, Manifest]> = {
   'small-dev': [[POOL], [POOL, PUBLIC_POOL]],
+  'dev-budget': [[POOL], [POOL, { max_size: 9 }]],
   owned: [[POOL, { 'tags.owner': 'risk' }], [POOL]],
   'usual-types': [[EMR], [EMR, { 'node_groups.core.instance_types': ['ecs.g7.xlarge', 'ecs.gn7.xlarge'] }]],
   'no-azure-gpus': [[SPARK], [SPARK, { 'roles.worker_node.vm_size': 'STANDARD_NC6' }]],
@@ -30,12 +31,14 @@ const CASES: Record<string, [Manifest, Manifest]> = {
   'nothing-ignored': [[POOL], [POOL, {}, { policy: { ignore: ['max_size'] } }]],
 };
 
+const costOf = ({ spec }) => ({ monthly_cost: 730 * spec.max_size, currency: 'USD', priced: true });
+
 test.each(GUARDRAILS)('the example $name does what it says', async (guardrail) => {
   const [meeting, breaking] = await Promise.all(CASES[guardrail.name].map((each) => starterWith(...each)));
   const rules = rulesWith(guardrail);
 
-  expect(violationsOf(rules, meeting.kind, meeting.manifest)).toEqual([]);
-  expect(violationsOf(rules, breaking.kind, breaking.manifest)).toMatchObject([
+  expect(violationsOf(rules, meeting.kind, meeting.manifest, costOf)).toEqual([]);
+  expect(violationsOf(rules, breaking.kind, breaking.manifest, costOf)).toMatchObject([
     { message: expect.not.stringContaining('could not be evaluated') },
   ]);
 });
