@@ -13,10 +13,13 @@ export interface Costed {
 
 const MOST_NAMES = 10;
 
-function changeText({ currency, before, after }: Change): string {
+const lacksMoreThanFees = ({ unpriced }: CostView): boolean => unpriced.some(({ type }) => type !== 'fee');
+
+/** A difference between figures that are partial could have the wrong sign, so none is given. */
+function changeText({ currency, before, after }: Change, isPartial: boolean): string {
   if (after === null) return 'unpriced';
   const rate = `${money(after, currency)} a month`;
-  if (before === null) return `unpriced → ${rate}`;
+  if (isPartial || before === null) return `at least ${rate}`;
   if (figure(before) === figure(after)) return rate;
   return `${figure(before)} → ${rate} (${after > before ? '+' : ''}${figure(after - before)})`;
 }
@@ -33,13 +36,17 @@ export function costLines(cost: CostView | undefined): Line[] {
   const { currency, range, lifetime, extras = [] } = cost;
   const details = [
     range && `As it autoscales: ${figure(range.least)} to ${money(range.most, currency)} a month`,
-    lifetime && `Over its whole life of ${counted(lifetime.hours, 'hour')}: ${money(lifetime.amount, currency)}`,
+    lifetime &&
+      `In all, for the ${counted(lifetime.hours, 'hour')} until it expires: ${money(lifetime.amount, currency)}`,
     ...extras.map(({ cause, hourly, amount }) => {
       const length = amount === null ? 'while it lasts' : `or ${money(amount, currency)} in all`;
       return `The ${cause} adds ${money(hourly, currency)} an hour, ${length}`;
     }),
   ].filter((line) => line !== undefined);
-  return [`Estimated cost: ${changeText(cost)}`, ...indented([...details, ...unpricedLines(cost)])];
+  return [
+    `Estimated cost: ${changeText(cost, lacksMoreThanFees(cost))}`,
+    ...indented([...details, ...unpricedLines(cost)]),
+  ];
 }
 
 function namesLine(title: string, resources: Costed[]): Line[] {
@@ -56,7 +63,8 @@ export function totalLines(resources: Costed[]): Line[] {
   const sums = currencies.map((currency) => {
     const sum = (side: 'before' | 'after'): number =>
       costs.reduce((total, cost) => total + ((cost.currency === currency && cost[side]) || 0), 0);
-    return changeText({ currency, before: sum('before'), after: sum('after') });
+    const isPartial = costs.some((cost) => (cost.currency ?? currency) === currency && lacksMoreThanFees(cost));
+    return changeText({ currency, before: sum('before'), after: sum('after') }, isPartial);
   });
   return [
     [bold('Estimated total: '), `${sums.join(', and ') || 'unpriced'}.`],

@@ -17,6 +17,8 @@ export interface LedgerPage {
   articles: Record<string, Article>;
   /** By the date in UTC. */
   days: Record<string, { ran: Hours; saved: Hours }>;
+  /** The first that the resource had in this month, as an imported one is. */
+  object?: string;
   kept?: Kept;
 }
 
@@ -50,6 +52,7 @@ export function enter(page: LedgerPage, month: string | undefined, reading: Read
     add(ran, reading.running, milliseconds);
     add(saved, reading.saved, milliseconds);
   }
+  page.object ??= reading.object;
   if (reading.until < page.until) return;
   page.until = reading.until;
   page.labels = reading.labels;

@@ -3,7 +3,11 @@ import * as z from 'zod';
 const money = z.number().nullable();
 const currency = z.string().nullable().describe('Null where nothing has a price.');
 
-export const unpricedView = z.object({ item: z.string(), reason: z.string() });
+export const unpricedView = z.object({
+  type: z.enum(['machine', 'disk', 'fee']),
+  item: z.string(),
+  reason: z.string(),
+});
 
 const caveats = {
   estimate: z.literal(true),
@@ -13,13 +17,15 @@ const caveats = {
 
 export const costView = z.object({
   currency,
-  before: money.describe('For a month of 730 hours, by the stored manifest. Null where nothing of it has a price.'),
+  before: money.describe(
+    'For a month of 730 hours, as the resource was last applied. Null where nothing of it has a price.',
+  ),
   after: money.describe('The same, by this manifest.'),
   range: z
     .object({ least: z.number(), most: z.number() })
     .optional()
     .describe('`after`, with every autoscaler at its lowest and at its highest.'),
-  lifetime: z.object({ hours: z.number(), amount: z.number() }).optional().describe('From its start to its expiry.'),
+  lifetime: z.object({ hours: z.number(), amount: z.number() }).optional().describe('From now to its expiry.'),
   extras: z
     .array(
       z.object({

@@ -1,6 +1,7 @@
-/** How a schedule divides up time. */
+/** How a schedule divides up time. Every day counts as 24 hours on the wall clock, whatever daylight saving does. */
+import { Cron, CronDate, CronPattern } from 'croner';
 import type { Schedule } from '../manifest/envelope.ts';
-import { comingFirings, type Firing, pastFirings, valuesAfter } from '../manifest/schedule.ts';
+import { pastFirings, type Rule, valuesAfter } from '../manifest/schedule.ts';
 import type { Block } from '../spec/paths.ts';
 
 export interface Phase {
@@ -10,37 +11,105 @@ export interface Phase {
   values: Block;
 }
 
-const WEEK_MS = 7 * 86_400_000;
-/** A Monday. Any would do, and a fixed one gives a manifest the same figure on every day. */
-const TYPICAL_START = Date.UTC(2029, 0, 1);
-/** Rules that fire more often than this are judged by the time that they have covered by then. */
-const MOST_FIRINGS = 2500;
+/** Rules by their place in the schedule, in the order in which they last fired. */
+type Order = number[];
 
-export function phasesBetween(schedule: Schedule | undefined, from: number, to: number): Phase[] {
-  if (!schedule || to <= from) return [{ share: 1, present: true, values: {} }];
-  const phases = new Map<string, Phase>();
-  const coming = comingFirings(schedule, from);
-  let fired: Firing[] = pastFirings(schedule, from);
-  let reached = from;
-  for (let count = 0; reached < to && count < MOST_FIRINGS; count++) {
-    const next: Firing | undefined = coming.next().value;
-    const until = Math.min(next?.at ?? to, to);
-    const present = fired.findLast(({ rule }) => rule.state)?.rule.state !== 'absent';
-    const values = present ? valuesAfter(fired) : {};
-    const key = JSON.stringify([present, values]);
-    phases.set(key, { present, values, share: (phases.get(key)?.share ?? 0) + until - reached });
-    if (next) fired = [...fired.filter(({ rule }) => rule !== next.rule), next];
-    reached = until;
-  }
-  return [...phases.values()].flatMap((phase) =>
-    phase.share > 0 ? [{ ...phase, share: phase.share / (reached - from) }] : [],
-  );
+interface Timetable {
+  index: number;
+  /** After midnight. */
+  times: number[];
+  firesOn(day: number): boolean;
 }
 
-const repeatsWeekly = ({ at }: Schedule['rules'][number]): boolean => /^\S+\s+\S+\s+\*\s+\*\s+[^#L]+$/i.test(at.trim());
+interface Day {
+  /** Milliseconds, by the order that was in force as JSON. */
+  spent: Map<string, number>;
+  endsWith: Order;
+}
 
-/** Over a week, or a year where a rule names a day or a month. In UTC, so that daylight saving skews no week. */
+const MINUTE_MS = 60_000;
+const DAY_MS = 86_400_000;
+const YEAR_MS = 365 * DAY_MS;
+const MINUTES_OF_A_DAY = Array.from({ length: 1440 }, (_, minute) => minute);
+/** Any day would do, and a fixed one gives a manifest the same figure whenever it is planned. */
+const TYPICAL_START = Date.UTC(2029, 0, 1);
+
+/** Asking the library for each firing of a year would take seconds. */
+function timetableOf({ at }: Rule, index: number): Timetable {
+  const { hour, minute } = new CronPattern(at, undefined, { mode: '5-part' });
+  const minutes = MINUTES_OF_A_DAY.filter((each) => hour[Math.floor(each / 60)] && minute[each % 60]);
+  const times = minutes.map((each) => each * MINUTE_MS);
+  const cron = new Cron(at, { utcOffset: 0, mode: '5-part' });
+  return { index, times, firesOn: (day) => cron.match(new Date(day + (times[0] ?? 0))) };
+}
+
+function wallClock(time: number, timezone: string): number {
+  const { year, month, day, hour, minute, second } = new CronDate(new Date(time), timezone);
+  return Date.UTC(year, month, day, hour, minute, second);
+}
+
+function passDay(startsWith: Order, firing: Timetable[], from: number, to: number): Day {
+  const firings = firing
+    .flatMap(({ index, times }) => times.filter((time) => time >= from && time < to).map((time) => ({ index, time })))
+    .sort((one, other) => one.time - other.time);
+  const spent = new Map<string, number>();
+  let [order, reached] = [startsWith, from];
+  const passTo = (time: number): void => {
+    if (time === reached) return;
+    const key = JSON.stringify(order);
+    spent.set(key, (spent.get(key) ?? 0) + time - reached);
+    reached = time;
+  };
+  for (const { index, time } of firings) {
+    passTo(time);
+    order = [...order.filter((each) => each !== index), index];
+  }
+  passTo(to);
+  return { spent, endsWith: order };
+}
+
+/** Most days are like an earlier one, and are worked out once. */
+function daysOf(schedule: Schedule, from: number, length: number): Day[] {
+  const timetables = schedule.rules.map(timetableOf);
+  const start = wallClock(from, schedule.timezone);
+  const known = new Map<string, Day>();
+  const days: Day[] = [];
+  let order = pastFirings(schedule, from).map(({ rule }) => schedule.rules.indexOf(rule));
+  for (let midnight = start - (start % DAY_MS); midnight < start + length; midnight += DAY_MS) {
+    const firing = timetables.filter(({ firesOn }) => firesOn(midnight));
+    const [first, last] = [Math.max(start - midnight, 0), Math.min(start + length - midnight, DAY_MS)];
+    const key = JSON.stringify([order, firing.map(({ index }) => index), first, last]);
+    const day = known.get(key) ?? passDay(order, firing, first, last);
+    known.set(key, day);
+    days.push(day);
+    order = day.endsWith;
+  }
+  return days;
+}
+
+/** The first year stands for a longer time. */
+export function phasesBetween(schedule: Schedule | undefined, from: number, to: number): Phase[] {
+  if (!schedule || to <= from) return [{ share: 1, present: true, values: {} }];
+  const length = Math.min(to - from, YEAR_MS);
+  const orders = new Map<string, number>();
+  for (const { spent } of daysOf(schedule, from, length))
+    for (const [order, milliseconds] of spent) orders.set(order, (orders.get(order) ?? 0) + milliseconds);
+
+  const phases = new Map<string, Phase>();
+  for (const [order, milliseconds] of orders) {
+    const fired = (JSON.parse(order) as Order).flatMap((index) => schedule.rules[index] ?? []);
+    const present = fired.findLast(({ state }) => state)?.state !== 'absent';
+    const values = present ? valuesAfter(fired.map((rule) => ({ rule }))) : {};
+    const key = JSON.stringify([present, values]);
+    phases.set(key, { present, values, share: (phases.get(key)?.share ?? 0) + milliseconds / length });
+  }
+  return [...phases.values()];
+}
+
+const repeatsWeekly = ({ at }: Rule): boolean => /^\S+\s+\S+\s+\*\s+\*\s+[^#L]+$/i.test(at.trim());
+
+/** Over a week, or a year where a rule names a day or a month. */
 export function typicalPhases(schedule: Schedule | undefined): Phase[] {
-  const weeks = schedule?.rules.every(repeatsWeekly) ? 1 : 52;
-  return phasesBetween(schedule && { ...schedule, timezone: 'UTC' }, TYPICAL_START, TYPICAL_START + weeks * WEEK_MS);
+  const length = schedule?.rules.every(repeatsWeekly) ? 7 * DAY_MS : YEAR_MS;
+  return phasesBetween(schedule && { ...schedule, timezone: 'UTC' }, TYPICAL_START, TYPICAL_START + length);
 }

@@ -2,10 +2,10 @@
 import type { BilledGroup } from '../billing.ts';
 import type { Kind } from '../kind.ts';
 import type { Manifest, Schedule } from '../manifest/envelope.ts';
-import { withValues } from '../manifest/schedule.ts';
+import { specsUnderRules, withValues } from '../manifest/schedule.ts';
 import { shapeOf } from '../spec/shape.ts';
 import { type Phase, typicalPhases } from './calendar.ts';
-import { summed, type Usage, usageOf } from './usage.ts';
+import { keyOf, summed, type Usage, usageOf } from './usage.ts';
 
 export interface DeclaredUsage {
   /** At the declared sizes. */
@@ -48,4 +48,13 @@ export function declaredUsage(
     isAutoscaled: weighted.some(({ group }) => group.range),
     groups: [...new Set(weighted.map(({ group }) => group.name))].map((name) => ({ name, usage: total(usual, name) })),
   };
+}
+
+/** The most of each article that the spec, or any rule of its schedule, lets run. */
+export function peakUsage(kind: Kind, { spec, schedule }: Manifest): Usage {
+  const usages = specsUnderRules(shapeOf(kind.schema), spec, schedule).flatMap((each) =>
+    usageOf(kind.billing.groupsOf(each), ({ nodes, range }) => range?.most ?? nodes),
+  );
+  const largestLast = usages.sort((one, other) => one.count - other.count);
+  return [...new Map(largestLast.map((each) => [keyOf(each.article), each])).values()];
 }

@@ -8,7 +8,9 @@ import { matches } from '../rules/callers.ts';
 import { own } from '../spec/paths.ts';
 import { isPriced } from './usage.ts';
 
-const currency = z.string().regex(/^[A-Z]{3}$/, 'must be a currency code such as USD');
+const currency = z
+  .string()
+  .refine((code) => Intl.supportedValuesOf('currency').includes(code), 'must be a currency code such as USD or CNY');
 const amount = z.number().min(0).optional();
 const pattern = z.string().min(1).optional();
 
@@ -46,13 +48,16 @@ export interface Market {
 }
 
 const TYPES = ['machine', 'disk', 'fee'] as const;
+const NARROWING = ['account', 'region', 'payment'] as const;
 const AMOUNTS = ['hourly', 'monthly', 'monthly_per_gb', 'discount'] as const;
 
 function faultOf(given: Entry, file: PriceFile): string | undefined {
   const types = TYPES.filter((type) => given[type] !== undefined);
   if (AMOUNTS.filter((each) => given[each] !== undefined).length !== 1) return `needs one of ${AMOUNTS.join(', ')}`;
   if (types.length > 1) return `names ${types.join(' and ')}; give each an entry of its own`;
+  if (given.fee && given.cloud !== 'alicloud') return `is a fee, which ${given.cloud} does not have`;
   if (given.discount !== undefined) {
+    if (given.discount > 0 && given.discount < 1) return 'has a discount below 1; write 12 for 12%';
     if (given.currency) return 'is a discount, which has no currency';
     return given.fee ? 'is a discount on a fee, which has no list price; give the fee itself' : undefined;
   }
@@ -61,25 +66,38 @@ function faultOf(given: Entry, file: PriceFile): string | undefined {
   return (given.currency ?? file.currency) ? undefined : 'needs a currency, here or at the top of the file';
 }
 
+/** The likely slip is a discount on everything above the prices that were negotiated. */
+function whyUnreachable(entries: Entry[], index: number): string | undefined {
+  const later = entries[index];
+  const hides = (earlier: Entry): boolean =>
+    earlier.cloud === later?.cloud &&
+    TYPES.every((type) => earlier[type] === undefined) &&
+    NARROWING.every((field) => earlier[field] === undefined || earlier[field] === later[field]);
+  const isHidden = !later?.fee && entries.slice(0, index).some(hides);
+  return isHidden ? 'never counts, since a discount on everything comes first; move it above that' : undefined;
+}
+
 /** The file may be used only if there is no finding. */
 export function checkPriceFile(given: unknown): { file: PriceFile; findings: Finding[] } {
   const { value, findings, typed } = checkAgainst(priceFile, given, 'NAME');
   const file = value as PriceFile;
   if (!typed) return { file, findings };
   if (file.rates && !file.currency) findings.push({ pointer: ['rates'], message: 'needs the currency to convert to' });
+  if (file.currency && (file.rates?.[file.currency] ?? 1) !== 1)
+    findings.push({ pointer: ['rates', file.currency], message: "is the file's own currency, which needs no rate" });
   for (const [index, each] of file.prices.entries()) {
-    const message = faultOf(each, file);
+    const message = faultOf(each, file) ?? whyUnreachable(file.prices, index);
     if (message) findings.push({ pointer: ['prices', index], message });
   }
   return { file, findings };
 }
 
 /** Azure ignores case in its names, and spaces in its locations. */
-const plainly = (text: string): string => text.toLowerCase().replaceAll(' ', '');
+const withoutCaseOrSpaces = (text: string): string => text.toLowerCase().replaceAll(' ', '');
 
 function covers(given: Entry, market: Market, article: Article): boolean {
   const fits = (wanted: string | undefined, text = ''): boolean =>
-    wanted === undefined || matches(plainly(wanted), plainly(text));
+    wanted === undefined || matches(withoutCaseOrSpaces(wanted), withoutCaseOrSpaces(text));
   const type = TYPES.find((each) => given[each] !== undefined);
   return (
     given.cloud === market.cloud &&

@@ -12,6 +12,13 @@ export const keyOf = (article: Article): string => digest(article);
 
 export const isPriced = (price: Price | Unpriced): price is Price => 'hourly' in price;
 
+/** A missing fee leaves a figure usable, since most accounts have no price for it. */
+export const isWhollyPriced = (usage: Usage, priceOf: PriceOf): boolean =>
+  usage.every(({ article }) => article.type === 'fee' || isPriced(priceOf(article)));
+
+export const hasMoreOfAnything = (usage: Usage, than: Usage): boolean =>
+  summed([...usage, ...scaled(than, -1)]).some(({ count }) => count > 1e-9);
+
 export const scaled = (usage: Usage, factor: number): Usage =>
   usage.map(({ article, count }) => ({ article, count: count * factor }));
 
@@ -30,7 +37,7 @@ export function usageOf(groups: BilledGroup[], nodesOf: (group: BilledGroup) => 
 }
 
 export function describeArticle({ type, name: given, payment, gb }: Article): string {
-  const name = given || 'an unknown type';
+  const name = given || 'a machine of unknown type';
   const what = { machine: name, disk: `${name} disk${gb ? ` of ${gb} GB` : ''}`, fee: `service fee for ${name}` }[type];
   return payment === 'hourly' ? what : `${what} (${payment})`;
 }
@@ -50,7 +57,7 @@ export function amountsOf(usage: Usage, priceOf: PriceOf): Map<string, number> {
 export function unpricedIn(usage: Usage, priceOf: PriceOf): UnpricedView[] {
   const views = usage.flatMap(({ article }) => {
     const price = priceOf(article);
-    return isPriced(price) ? [] : [{ item: describeArticle(article), reason: price.reason }];
+    return isPriced(price) ? [] : [{ type: article.type, item: describeArticle(article), reason: price.reason }];
   });
   return [...new Map(views.map((view) => [view.item, view])).values()];
 }

@@ -1,12 +1,22 @@
 import type { ViolationView } from '../contract/views.ts';
+import { hasMoreOfAnything } from '../cost/usage.ts';
+import { money } from '../display/money.ts';
 import type { Kind } from '../kind.ts';
 import type { Manifest } from '../manifest/envelope.ts';
 import { evaluateCondition } from './expressions.ts';
 import type { Guardrail, Rules } from './schema.ts';
-import { type CostOf, lacksSpec, type Variant, variantsOf } from './variables.ts';
+import {
+  type CostFacts,
+  type CostOf,
+  lacksSpec,
+  mentionsCost,
+  type Scope,
+  type Variant,
+  variantsOf,
+} from './variables.ts';
 import { makesWorse } from './worse.ts';
 
-const UNPRICED = 'monthly_cost is not known, since a machine or a disk has no price';
+const UNPRICED = 'its cost is not known, since a machine or a disk has no price';
 
 /** A variant of a manifest that breaks a guardrail. */
 interface Breach extends Variant {
@@ -36,7 +46,8 @@ export function denialsOf(
   return rules.guardrails.flatMap((guardrail) => {
     const breaches = guardrail.mode === 'deny' ? breachesOf(guardrail) : [];
     const tolerated = breaches.length > 0 ? storedBreachesOf(guardrail) : [];
-    const breach = breaches.find((after) => tolerated.every((before) => isWorse(guardrail, before, after)));
+    const isDearer = stored && growsUnpriced(guardrail, costOf?.(stored), costOf?.(manifest));
+    const breach = breaches.find((after) => isDearer || tolerated.every((before) => isWorse(guardrail, before, after)));
     if (!breach) return [];
     const notes = tolerated.length > 0 ? ['the stored manifest breaks it too, but this edit makes that worse'] : [];
     return [violation(guardrail, breach, notes)];
@@ -68,15 +79,29 @@ function isWorse(guardrail: Guardrail, before: Breach, after: Breach): boolean {
   return makesWorse({ before: before.scope, after: after.scope }, guardrail.require);
 }
 
-function violation(guardrail: Guardrail, { at, fault }: Breach, more: string[] = []): ViolationView {
+/** Without a price, only the machines and disks themselves can show that an edit costs more. */
+function growsUnpriced({ when, require }: Guardrail, before?: CostFacts, after?: CostFacts): boolean {
+  if (!before || !after || after.variables.priced || !mentionsCost(when, require)) return false;
+  return (['most', 'peak'] as const).some((measure) => hasMoreOfAnything(after.usage[measure], before.usage[measure]));
+}
+
+function costNotes({ require }: Guardrail, scope: Scope): string[] {
+  return (require.match(/\b(peak_)?monthly_cost\b/g) ?? []).flatMap((name) => {
+    const amount = scope[name];
+    return typeof amount === 'number' ? [`its ${name} is an estimated ${money(amount, String(scope.currency))}`] : [];
+  });
+}
+
+function violation(guardrail: Guardrail, { at, fault, scope }: Breach, more: string[] = []): ViolationView {
   const text = guardrail.message?.trim() ?? `requires ${guardrail.require.trim().replace(/\s*\n\s*/g, ' ')}`;
   const notes = [
     ...(at ? [`under the schedule rule at "${at}"`] : []),
     ...(fault
       ? [
-          `its "${fault.field}" could not be evaluated: ${fault.reason.replace(/^unknown variable: monthly_cost$/, UNPRICED)}`,
+          `its "${fault.field}" could not be evaluated: ${fault.reason.replace(/^unknown variable: (.*monthly_cost|currency)$/, UNPRICED)}`,
         ]
       : []),
+    ...new Set(costNotes(guardrail, scope)),
     ...more,
   ];
   const message = notes.length > 0 ? `${text} (${notes.join('; ')})` : text;

@@ -1,3 +1,4 @@
+import type { Usage } from '../cost/usage.ts';
 import type { Kind } from '../kind.ts';
 import { withDefaultSettings } from '../manifest/defaults.ts';
 import type { Manifest } from '../manifest/envelope.ts';
@@ -31,20 +32,20 @@ export const GUARDRAIL_VARIABLES: VariableTypes = {
   prepaid: 'bool',
   tags: 'map<string, string>',
   monthly_cost: 'double',
+  peak_monthly_cost: 'double',
   currency: 'string',
   priced: 'bool',
 };
 
-/** `monthly_cost` has no value unless it is `priced`. */
 export interface CostFacts {
-  monthly_cost?: number;
-  currency: string;
-  priced: boolean;
+  variables: { priced: false } | { priced: true; monthly_cost: number; peak_monthly_cost: number; currency: string };
+  /** What the two figures are the price of. */
+  usage: { most: Usage; peak: Usage };
 }
 
 /** Prices are looked up only for rules that may need them. */
 export const mentionsCost = (...expressions: (string | undefined)[]): boolean =>
-  expressions.some((expression) => /(?<![\w."'])(monthly_cost|currency|priced)\b/.test(expression ?? ''));
+  expressions.some((expression) => /(?<![\w."'])((peak_)?monthly_cost|currency|priced)\b/.test(expression ?? ''));
 
 /** Gives the cost of a manifest that is being judged, where the rules need it. */
 export type CostOf = (manifest: Manifest) => CostFacts | undefined;
@@ -82,7 +83,7 @@ export function variantsOf(kind: Kind, given: Manifest, cost?: CostFacts): Varia
   const shared = {
     ...settings,
     ...scopeOf(factsOf(kind, manifest)),
-    ...Object.fromEntries(Object.entries(cost ?? {}).filter(([, value]) => value !== undefined)),
+    ...cost?.variables,
   };
   const scopeWith = (block: Block): Scope => {
     const spec = mapOf(block);

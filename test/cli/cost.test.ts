@@ -16,7 +16,7 @@ it('a plan shows the cost of each change, and a total for each currency', async 
   const { stdout } = await drover(['plan', '-f', '-'], { input });
   expect(stdout).toContain('Estimated cost: 1,460.00 → 2,190.00 USD a month (+730.00)\n');
   expect(stdout).toContain('As it autoscales: 730.00 to 4,380.00 USD a month\n');
-  expect(stdout).toContain('Over its whole life of 8 hours: 16.00 USD\n');
+  expect(stdout).toContain('In all, for the 8 hours until it expires: 16.00 USD\n');
   expect(stdout).toContain('Unpriced, and not counted: service fee for ecs.g7.xlarge');
   const total =
     /Estimated total: 0.00 → [\d,.]+ CNY a month \(\+[\d,.]+\), and 2,920.00 → 5,110.00 USD a month \(\+2,190.00\)\./;
@@ -27,6 +27,17 @@ it('a plan shows the cost of each change, and a total for each currency', async 
   expect(comment.split('###')[0]).toMatch(total);
   expect(comment).toContain('Estimated cost: 1,460.00 → 2,190.00 USD');
   expect((await drover(['delete', 'pool', '--dry-run'])).stdout).toContain('1,460.00 → 0.00 USD a month (-1,460.00)');
+});
+
+it('a plan gives no difference where a machine has no price', async () => {
+  const { drover, given, bed } = await openShell();
+  await given(yaml(pool()));
+  bed.simulation.switches.set('tencentcloud.unpriced', 'S6.2XLARGE32');
+  const { stdout } = await drover(['plan', '-f', '-'], {
+    input: yaml(pool({ 'launch.instance_type': 'S6.2XLARGE32' })),
+  });
+  expect(stdout).toMatch(/Estimated cost: at least [\d.]+ CNY a month\n/);
+  expect(stdout).toMatch(/Estimated total: at least [\d.]+ CNY a month.\n/);
 });
 
 it('a plan with no price at all shows no figure', async () => {

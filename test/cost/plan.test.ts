@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Bed, DAY, HOUR } from '../bed/bed.ts';
-import { example, LAKE, SPARK, storeSparkSecrets } from '../bed/examples.ts';
+import { example, LAKE, SPARK, storeSparkSecrets, viewsOf } from '../bed/examples.ts';
+import { reject } from '../engine/office.ts';
 import { openPriced, pool, priceCalls, WEEKDAYS } from './priced.ts';
 
 const costOf = async (bed: Bed, manifest) => (await bed.api.plan(manifest.name, manifest)).cost;
@@ -48,7 +49,7 @@ describe('the cost in a plan', () => {
           ],
         },
       },
-      (1460 * 12) / 364,
+      (1460 * 12) / 365,
     ],
     ['sleep that a pause stops', { schedule: WEEKDAYS, policy: { paused: true } }, 1460],
   ])('follows a schedule of %s', async (_, settings, monthly) => {
@@ -62,6 +63,42 @@ describe('the cost in a plan', () => {
     await bed.advance(12 * HOUR);
     expect((await bed.api.getResource('pool')).status.phase).toBe('asleep');
     expect(await costOf(bed, manifest)).toMatchObject({ before: 521.43, after: 521.43 });
+  });
+
+  it('starts from what was applied, after an edit that failed and when the object is gone', async () => {
+    const bed = await openPriced();
+    await bed.apply(pool());
+    reject(bed, 'ModifyNodePoolDesiredCapacityAboutAsg');
+    await expect(bed.apply(pool({ desired_capacity: 6 }))).rejects.toThrow('failed');
+    expect(await costOf(bed, pool({ desired_capacity: 6 }))).toMatchObject({ before: 1460, after: 4380 });
+    await viewsOf(bed, 'pool').destroy();
+    expect(await costOf(bed, pool())).toMatchObject({ before: 0, after: 1460 });
+  });
+
+  it('claims no saving from an edit that policy.ignore leaves unapplied', async () => {
+    const bed = await openPriced();
+    const policy = { ignore: ['desired_capacity'] };
+    await bed.apply(pool({ desired_capacity: 5 }, { policy }));
+    expect(await costOf(bed, pool({ desired_capacity: 1 }, { policy }))).toMatchObject({ before: 3650, after: 3650 });
+  });
+
+  it.each([
+    ['its machines', { delete_keep_instance: true }, {}],
+    ['its object', {}, { on_delete: 'keep' }],
+  ])('claims no saving from a delete that keeps %s', async (_, edits, policy) => {
+    const bed = await openPriced();
+    await bed.apply(pool(edits, { policy }));
+    expect((await bed.api.planDelete('pool')).cost).toMatchObject({ before: 1460, after: 1460 });
+  });
+
+  it('prices only what is left of a life at its new size', async () => {
+    const bed = await openPriced();
+    await bed.api.putResource('pool', pool({}, { ttl: '10h' }));
+    await bed.advance(9 * HOUR);
+    expect((await costOf(bed, pool({ desired_capacity: 6 }, { ttl: '10h' }))).lifetime).toEqual({
+      hours: 1,
+      amount: 6,
+    });
   });
 
   it("gives an autoscaler's range", async () => {

@@ -36,6 +36,32 @@ it('a machine without a price is not taken to be within it, unless the guardrail
   await expect(plan(bed, pool())).resolves.toBeDefined();
 });
 
+it('a resource without a price may shrink, and not grow', async () => {
+  const bed = await openPriced({ prices: {} });
+  await bed.apply(pool());
+  bed.simulation.switches.set('tencentcloud.unpriced', '*');
+  bed.setRules({ guardrails: [BUDGET] });
+  await expect(plan(bed, pool({ desired_capacity: 1 }))).resolves.toBeDefined();
+  await expect(plan(bed, pool({ desired_capacity: 3 }))).rejects.toMatchObject(DENIED);
+});
+
+it('a rule for one currency is not passed over when nothing has a price', async () => {
+  const bed = await openPriced({ prices: {}, rules: { guardrails: [{ ...BUDGET, when: 'currency == "CNY"' }] } });
+  bed.simulation.switches.set('tencentcloud.unpriced', '*');
+  await expect(plan(bed, pool())).rejects.toMatchObject(DENIED);
+});
+
+it('peak_monthly_cost bounds what a wake can start, and a denial gives the figure', async () => {
+  const bed = await openPriced({ rules: { guardrails: [{ ...BUDGET, require: 'peak_monthly_cost <= 2000' }] } });
+  const rules = [
+    { at: '0 0 1 1 *', state: 'absent' },
+    { at: '0 0 2 1 *', set: { desired_capacity: 5 } },
+  ];
+  await expect(plan(bed, pool({}, { schedule: { rules } }))).rejects.toMatchObject({
+    errors: [{ message: expect.stringContaining('its peak_monthly_cost is an estimated 3,650.00 USD') }],
+  });
+});
+
 it('an apply asks for no price unless a rule needs one', async () => {
   const bed = await openPriced({ prices: {}, rules: { guardrails: [{ name: 'small', require: 'nodes < 9' }] } });
   await bed.apply(LAKE);

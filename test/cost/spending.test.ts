@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { NODE_POOL } from '../../clouds/tencentcloud/tke/node-pool.ts';
+import { runningIn } from '../../lambdas/engine/cost/meter.ts';
 import { DAY, HOUR } from '../bed/bed.ts';
 import { lake, SPARK, storeSparkSecrets, viewsOf } from '../bed/examples.ts';
 import { reject } from '../engine/office.ts';
@@ -63,6 +65,15 @@ describe('what ran', () => {
     await bed.apply(await lake({ 'node_groups.task.spot_strategy': 'SpotAsPriceGo' }));
     expect(JSON.stringify(bed.records[0].observed.spec)).not.toContain('Spot');
     expect(await rows(bed)).toMatchObject([{ monthly_rate: 4.5 * 730 }]);
+  });
+
+  it("is still priced while a delete has taken a pool's launch settings", async () => {
+    const bed = await openPriced();
+    await bed.apply(pool());
+    const [record] = bed.records;
+    const usual = runningIn(NODE_POOL, record);
+    record.observed.spec.auto_scaling_config = undefined;
+    expect(runningIn(NODE_POOL, record)).toEqual(usual);
   });
 
   it('goes with a rename', async () => {
@@ -167,6 +178,26 @@ describe('the report', () => {
     await expect(outsider.getCost()).rejects.toMatchObject({ status: 403 });
   });
 
+  it('shows a resource that was renamed into another team to that team alone', async () => {
+    const { bed, risk, ads } = await twoTeams();
+    await bed.advance(HOUR);
+    await bed.apply(pool({ desired_capacity: 3 }, { name: 'risk-b' }));
+    await bed.apply({ ...pool({ desired_capacity: 3 }, { name: 'risk-b' }), name: 'ads-b', renamed_from: 'risk-b' });
+    expect(Object.keys(rates((await risk.getCost()).items))).toEqual(['risk-a']);
+    expect(rates((await ads.getCost()).items)).toMatchObject({ 'ads-b': 2190 });
+  });
+
+  it('gives no rate, and not 0, for what runs without a price', async () => {
+    const bed = await openPriced({ prices: {} });
+    await bed.apply(pool());
+    await bed.advance(HOUR);
+    bed.simulation.switches.set('tencentcloud.unpriced', 'S6.LARGE8,CLOUD_SSD');
+    await bed.apply(pool({ 'launch.instance_type': 'S6.LARGE8', 'launch.system_disk_type': 'CLOUD_SSD' }), {
+      replace: true,
+    });
+    expect(await rows(bed)).toMatchObject([{ currency: 'CNY', monthly_rate: null }]);
+  });
+
   it('keeps currencies apart, and lists what is unpriced', async () => {
     const { bed } = await twoTeams({ ...ROUND_PRICES, prices: ROUND_PRICES.prices.slice(0, 3) });
     const { totals, unpriced, items } = await bed.api.getCost({ by: 'workspace' });
@@ -215,6 +246,9 @@ describe('waste', () => {
     const { kind, region } = pool();
     await bed.finished(bed.api.importResource('taken', { kind, region, external_id }));
     expect(await wasteOf(bed)).toEqual([]);
+    await bed.advance(HOUR);
+    await bed.finished(bed.api.deleteResource('taken', { keep: true }));
+    expect(await wasteOf(bed)).toMatchObject([{ resource: 'taken' }]);
   });
 
   it.each([
@@ -227,6 +261,16 @@ describe('waste', () => {
     await bed.apply(pool({ 'launch.instance_type': 'S6.LARGE8', desired_capacity: 3 }, { policy }), { replace: true });
     expect(await wasteOf(bed)).toMatchObject(waste);
     expect(await rows(bed)).toMatchObject([{ monthly_rate: 3650 }]);
+  });
+
+  it('is an overlap that a hold has kept past its end', async () => {
+    const bed = await openPriced();
+    await bed.apply(pool());
+    const policy = { replace: 'create_first', overlap: '1h' };
+    await bed.apply(pool({ 'launch.instance_type': 'S6.LARGE8' }, { policy }), { replace: true });
+    await bed.api.holdAll('audit');
+    await bed.advance(3 * HOUR);
+    expect(await wasteOf(bed)).toMatchObject([{ cause: 'overlap' }]);
   });
 
   it('is not a cluster whose edit failed', async () => {

@@ -16,7 +16,7 @@ export interface NodeHardware {
   dataDisks: Disks[];
 }
 
-export const LEAVES_OUT = ['public network traffic', 'OSS and other services that the cluster uses'];
+export const LEAVES_OUT = ['network traffic', 'OSS and other services that the cluster uses'];
 
 const ESSD = 'cloud_essd';
 

@@ -40,7 +40,7 @@ export async function refuseIfOutOfReach(
 }
 
 /** The object keeps its own value of an ignored field, so declaring a lower one must make no room under a limit. */
-function withIgnoredValues(kind: Kind, manifest: Manifest, resource: Resource | undefined): Manifest {
+export function withIgnoredValues(kind: Kind, manifest: Manifest, resource: Resource | undefined): Manifest {
   const shape = shapeOf(kind.schema);
   const spec = manifest.policy.ignore.reduce((result, text) => {
     const path = parsePath(text) ?? [''];

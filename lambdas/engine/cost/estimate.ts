@@ -2,11 +2,12 @@
 import { HOURS_PER_MONTH } from '../../../model/billing.ts';
 import type { CostView } from '../../../model/contract/cost.ts';
 import { typicalPhases } from '../../../model/cost/calendar.ts';
-import { type DeclaredUsage, declaredUsage, scheduleInForce } from '../../../model/cost/declared.ts';
+import { type DeclaredUsage, declaredUsage, peakUsage, scheduleInForce } from '../../../model/cost/declared.ts';
 import {
   amountsOf,
   describeArticle,
   isPriced,
+  isWhollyPriced,
   type PriceOf,
   toCents,
   type Usage,
@@ -86,11 +87,13 @@ export function costOf(
   };
 }
 
-/** For guardrails and approvals. A missing fee leaves the figure usable, since most accounts have no price for it. */
+/** For guardrails and approvals. */
 export async function costFactsOf(services: Services, kind: Kind, manifest: Manifest): Promise<CostFacts> {
-  const { most } = typicalUsage(kind, manifest);
-  const pricing = await Pricing.of(services, kind, manifest, most);
-  const priced = most.every(({ article }) => article.type === 'fee' || isPriced(pricing.priceOf(article)));
-  const monthly_cost = priced ? (pricing.amount(most) ?? undefined) : undefined;
-  return { priced, monthly_cost, currency: pricing.currency ?? '' };
+  const [{ most }, peak] = [typicalUsage(kind, manifest), peakUsage(kind, manifest)];
+  const pricing = await Pricing.of(services, kind, manifest, [...peak, ...most]);
+  const usage = { most, peak };
+  if (!isWhollyPriced([...peak, ...most], pricing.priceOf)) return { usage, variables: { priced: false } };
+  const [monthly_cost, peak_monthly_cost] = [pricing.amount(most) ?? 0, pricing.amount(peak) ?? 0];
+  const currency = pricing.currency ?? services.prices?.currency ?? '';
+  return { usage, variables: { priced: true, monthly_cost, peak_monthly_cost, currency } };
 }

@@ -1,10 +1,19 @@
 /** Keeps account of what a resource runs. The record changes only when a count does. */
 import { loadKind } from '../../../clouds/registry.ts';
-import { scaled, summed, type Usage, usageOf } from '../../../model/cost/usage.ts';
+import { summed, type Usage, usageOf } from '../../../model/cost/usage.ts';
 import type { Kind } from '../../../model/kind.ts';
 import { specsUnderRules } from '../../../model/manifest/schedule.ts';
 import { digest } from '../../../model/spec/digest.ts';
-import { asBlock, type Block, leavesOf, own, type Path, valueAt, withValueAt } from '../../../model/spec/paths.ts';
+import {
+  asBlock,
+  type Block,
+  isBlock,
+  leavesOf,
+  own,
+  type Path,
+  valueAt,
+  withValueAt,
+} from '../../../model/spec/paths.ts';
 import { type Shape, shapeOf } from '../../../model/spec/shape.ts';
 import { phaseOf } from '../../store/fleet.ts';
 import type { Kept, Labels, Reading } from '../../store/records/meter.ts';
@@ -23,8 +32,10 @@ export function labelsOf({ uid, name, manifest, workspace }: Resource): Labels {
 
 /** A cloud does not return every field that bears on the price, such as EMR's `spot_strategy`. */
 function withUnread(shape: Shape, observed: Block, applied: Block): Block {
-  const isUnread = (path: Path): boolean =>
-    valueAt(shape, observed, path) === undefined && valueAt(shape, observed, path.slice(0, -1)) !== undefined;
+  const lacks = (path: Path): boolean => valueAt(shape, observed, path) === undefined;
+  // A whole block can be unread, as a pool's launch settings are during its delete. A missing group is really gone.
+  const isInUnreadBlock = ([field = '']: Path): boolean => lacks([field]) && isBlock(applied[field]);
+  const isUnread = (path: Path): boolean => lacks(path) && (!lacks(path.slice(0, -1)) || isInUnreadBlock(path));
   return leavesOf(shape, applied)
     .filter(({ path }) => isUnread(path))
     .reduce((spec, { path, value }) => asBlock(withValueAt(shape, spec, path, value)), observed);
@@ -61,13 +72,20 @@ export function readingOf(resource: Resource, until: number): Reading | undefine
   return resource.meter && { ...resource.meter, until, labels: labelsOf(resource) };
 }
 
+/** Only a pool, which has one group, leaves machines behind. */
+export const keptMachines = (kind: Kind, { manifest }: Resource, count: number): Usage =>
+  usageOf(kind.billing.groupsOf(manifest.spec), () => count);
+
 /** What an operation that has just removed the resource left in the cloud: its objects, or a pool's machines. */
 function keptBy(kind: Kind, resource: Resource, at: number): Kept | undefined {
   const operation = isRemoved(resource) ? resource.outbox.operations.at(-1) : undefined;
   if (!operation?.kept) return undefined;
   const { kept: ids, purpose } = operation;
-  const perMachine = kind.billing.groupsOf(resource.manifest.spec)[0]?.perNode ?? [];
-  return { ids, at, running: purpose === 'forget' ? (resource.meter?.running ?? []) : scaled(perMachine, ids.length) };
+  return {
+    ids,
+    at,
+    running: purpose === 'forget' ? (resource.meter?.running ?? []) : keptMachines(kind, resource, ids.length),
+  };
 }
 
 /** Called before a record that may have a new observation is stored. */
@@ -86,5 +104,5 @@ export async function meter({ now }: Services, resource: Resource): Promise<void
   const kept = keptBy(kind, resource, since);
   if (closed && (kept || (ran.length + spared.length > 0 && closed.since < since)))
     outbox.readings = [...(outbox.readings ?? []), { ...closed, kept }];
-  resource.meter = isOver ? undefined : { since, running, saved };
+  resource.meter = isOver ? undefined : { since, running, saved, object: resource.incarnation?.externalId };
 }

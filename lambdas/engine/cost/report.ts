@@ -3,7 +3,15 @@ import pMap from 'p-map';
 import { cloudOf, loadKind } from '../../../clouds/registry.ts';
 import { HOURS_PER_MONTH } from '../../../model/billing.ts';
 import type { CostReportView } from '../../../model/contract/cost.ts';
-import { amountsOf, type PriceOf, scaled, toCents, type Usage, unpricedIn } from '../../../model/cost/usage.ts';
+import {
+  amountsOf,
+  isWhollyPriced,
+  type PriceOf,
+  scaled,
+  toCents,
+  type Usage,
+  unpricedIn,
+} from '../../../model/cost/usage.ts';
 import { matches } from '../../../model/rules/callers.ts';
 import { own } from '../../../model/spec/paths.ts';
 import { startOfDay } from '../../store/ledger.ts';
@@ -27,12 +35,12 @@ const allOf = ({ ran, saved, running, waste }: Statement): Usage => [
   ...waste.flatMap((each) => each.running),
 ];
 
-function grouped<Item>(items: Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
+function grouped<Item>(items: Item[], groupOf: (item: Item) => unknown): [Item, ...Item[]][] {
   const groups = new Map<unknown, [Item, ...Item[]]>();
   for (const item of items) {
-    const group = groups.get(keyOf(item));
+    const group = groups.get(groupOf(item));
     if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
+    else groups.set(groupOf(item), [item]);
   }
   return [...groups.values()];
 }
@@ -58,13 +66,15 @@ function keyFor({ rules }: Services, by: string, { name, kind, account, workspac
 /** One for each currency. The hours and what is unpriced go with the first. */
 function rowsOf(key: string | null, statement: Priced): Row[] {
   const { ran, saved, running, priceOf } = statement;
-  const columns = [ran, scaled(running, HOURS_PER_MONTH), saved].map((usage) => amountsOf(usage, priceOf));
+  const usages = [ran, scaled(running, HOURS_PER_MONTH), saved];
+  const columns = usages.map((usage) => amountsOf(usage, priceOf));
+  const isUnpriced = usages.map((usage, column) => usage.length > 0 && columns[column]?.size === 0);
   const currencies = [...new Set(columns.flatMap((column) => [...column.keys()]))];
   const nodeHours = ran.reduce((sum, { article, count }) => sum + (article.type === 'machine' ? count : 0), 0);
   const unpriced = unpricedIn([...ran, ...saved, ...running], priceOf).map(({ item }) => item);
   return (currencies.length > 0 ? currencies : [null]).map((currency, index) => {
-    const [spent = null, monthly_rate = null, savings = null] = columns.map((column) =>
-      currency === null ? null : (column.get(currency) ?? 0),
+    const [spent = null, monthly_rate = null, savings = null] = columns.map((amounts, column) =>
+      currency === null || isUnpriced[column] ? null : (amounts.get(currency) ?? 0),
     );
     const isFirst = index === 0;
     return {
@@ -84,7 +94,7 @@ function sumOf(rows: [Row, ...Row[]]): Row {
   const total = (column: 'spent' | 'monthly_rate' | 'saved' | 'node_hours'): number =>
     toCents(rows.reduce((sum, row) => sum + (row[column] ?? 0), 0));
   const money = (column: 'spent' | 'monthly_rate' | 'saved'): number | null =>
-    currency === null ? null : total(column);
+    rows.every((row) => row[column] === null) ? null : total(column);
   return {
     key,
     currency,
@@ -99,7 +109,8 @@ function sumOf(rows: [Row, ...Row[]]): Row {
 function wasteIn({ labels, waste, priceOf }: Priced): CostReportView['waste'] {
   return waste.map(({ cause, summary, running }) => {
     const [currency = null, hourly] = [...amountsOf(running, priceOf)][0] ?? [];
-    const monthly_rate = hourly === undefined ? null : toCents(hourly * HOURS_PER_MONTH);
+    const isKnown = hourly !== undefined && isWhollyPriced(running, priceOf);
+    const monthly_rate = isKnown ? toCents(hourly * HOURS_PER_MONTH) : null;
     return { resource: labels.name, cause, summary, currency, monthly_rate };
   });
 }

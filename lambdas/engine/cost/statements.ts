@@ -54,9 +54,15 @@ async function eachRecord(
   await pMap(batches, readBatch, { concurrency: BATCHES_AT_ONCE });
 }
 
-/** An object that was kept and has been imported since is some resource's again. */
-async function keptWaste(services: Services, { kept, labels }: LedgerPage, since: number): Promise<Waste[]> {
+/** An object that was kept and has been imported since is, or was, another resource's. */
+async function keptWaste(
+  services: Services,
+  { kept, labels }: LedgerPage,
+  since: number,
+  ledger: LedgerPage[],
+): Promise<Waste[]> {
   if (!kept || kept.at < since || kept.running.length === 0) return [];
+  if (ledger.some(({ object, until }) => object === kept.ids[0] && until > kept.at)) return [];
   const { cloud } = await loadKind(labels.kind);
   return (await holderOf(services, claimIdOf(cloud.name, kept.ids[0] ?? ''))) ? [] : [keptAfterDelete(kept)];
 }
@@ -81,8 +87,8 @@ export async function statementsOf(
   });
 
   const pages = new Map<string, LedgerPage[]>();
-  for (const page of await readLedger(services, since, until))
-    pages.set(page.labels.uid, [...(pages.get(page.labels.uid) ?? []), page]);
+  const ledger = await readLedger(services, since, until);
+  for (const page of ledger) pages.set(page.labels.uid, [...(pages.get(page.labels.uid) ?? []), page]);
   for (const reading of unfiled) {
     const own = pages.get(reading.labels.uid) ?? [];
     const page = { ...blankPage(reading.labels), until: Math.max(since, ...own.map((each) => each.until)) };
@@ -98,7 +104,7 @@ export async function statementsOf(
     // Where time is sped up, so are the hours that are billed.
     const hoursOf = (column: 'ran' | 'saved'): Usage =>
       scaled(summed(own.flatMap((page) => hoursOn(page, column, since))), services.speed);
-    const found = waste ?? (await keptWaste(services, last, since));
+    const found = waste ?? (await keptWaste(services, last, since, ledger));
     return [{ labels, ran: hoursOf('ran'), saved: hoursOf('saved'), running, waste: found }];
   });
   return (await Promise.all(statements))

@@ -46,7 +46,7 @@ function surplusNodes(kind: Kind, { observed, incarnation, drift }: Resource): W
 
 function secondObject(services: Services, kind: Kind, resource: Resource): Waste | undefined {
   const { name, replacement } = resource;
-  if (!replacement || overlapEndOf(services, resource) !== undefined) return undefined;
+  if (!replacement || services.now() < (overlapEndOf(services, resource) ?? 0)) return undefined;
   const [which, command] = replacement.stage === 'overlap' ? ['old', 'promote'] : ['new', 'abort'];
   const summary = `The ${which} object of its replacement still runs. "drover ${command} ${name}" deletes it.`;
   return { cause: 'overlap', summary, running: runningIn(kind, replacement.second) };

@@ -23,6 +23,7 @@ import { writeRename } from '../../store/renames.ts';
 import { readResource, updateResource, writeResource } from '../../store/resources.ts';
 import { noteNewUser } from '../../store/secrets.ts';
 import type { Stored } from '../../store/table.ts';
+import { readingOf } from '../cost/meter.ts';
 import type { Services } from '../services.ts';
 import { recentRequests } from './accepted-requests.ts';
 import { addEntry } from './history.ts';
@@ -50,10 +51,12 @@ function copyOf(services: Services, source: Resource, renaming: Renaming, tombst
   const { id, name, by, at } = renaming;
   const copy: Resource = { ...underName(source, name), namedAt: at, renamedFrom: { id, name: source.name } };
   const [own, left] = [source.outbox, tombstone?.outbox ?? emptyOutbox()];
+  // It gives the ledger the new name, by which a team is shown its own.
+  const reading = readingOf(copy, at);
   copy.outbox = {
     operations: [...left.operations, ...own.operations],
     entries: [...(left.entries ?? []), ...(own.entries ?? [])],
-    readings: [...(left.readings ?? []), ...(own.readings ?? [])],
+    readings: [...(left.readings ?? []), ...(own.readings ?? []), ...(reading ? [reading] : [])],
     events: [...left.events, ...own.events],
     claims: [...left.claims, ...own.claims],
     claimsSettleAt: Math.max(left.claimsSettleAt ?? 0, own.claimsSettleAt ?? 0) || undefined,

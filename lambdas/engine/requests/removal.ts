@@ -103,7 +103,7 @@ export async function previewRemoval(services: Services, name: string, caller: C
     destroys: destructionsOf(services, situation, work),
     warnings: warnings.filter((warning) => warning !== undefined),
     etag: etagOf(resource),
-    cost: await costOfRemoval(services, provider.kind, resource, keeps),
+    cost: await costOfRemoval(services, reviewed, keeps),
     needs_approval: await demandOf(services, askOf(services, provider, resource, authority.type)),
     dependants: await dependantsOf(services, resource, 'all'),
   };

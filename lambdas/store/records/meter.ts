@@ -6,6 +6,8 @@ export interface Meter {
   running: Usage;
   /** What would run besides if it ran as declared. A count is negative where a rule has raised it. */
   saved: Usage;
+  /** The cloud's id for it. */
+  object?: string;
 }
 
 /** What a cost is grouped by. */

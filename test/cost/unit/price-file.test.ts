@@ -46,7 +46,11 @@ it.each([
   [fileOf({ machine: 'x', hourly: '0,5' }), 'number'],
   [fileOf({ machine: 'x', hourley: 1 }), 'hourly'],
   [{ prices: [{ cloud: 'azure', machine: 'x', hourly: 1 }] }, 'needs a currency'],
-  [{ currency: '$' }, 'such as USD'],
+  [{ currency: 'RMB' }, 'USD or CNY'],
+  [fileOf({ discount: 0.12 }), 'write 12 for 12%'],
+  [fileOf({ cloud: 'azure', fee: '*', hourly: 1 }), 'azure does not have'],
+  [fileOf({ discount: 10 }, { machine: 'x', hourly: 1 }), 'move it above'],
+  [{ currency: 'USD', rates: { USD: 2 } }, 'own currency'],
   [{ rates: { CNY: 0.14 } }, 'the currency to convert to'],
 ])('refuses %j', (given, words) => {
   expect(checkPriceFile(given).findings.map(({ message }) => message)).toContainEqual(expect.stringContaining(words));

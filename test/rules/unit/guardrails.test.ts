@@ -4,7 +4,7 @@ import { denialsOf, violationsOf } from '../../../model/rules/guardrails.ts';
 import { GUARDRAIL_VARIABLES } from '../../../model/rules/variables.ts';
 import { EMR, POOL, rulesWith, SPARK, scheduleOf, starterWith } from './manifests.ts';
 
-const COST = { monthly_cost: 100, currency: 'USD', priced: true };
+const COST = { variables: { monthly_cost: 100, peak_monthly_cost: 100, currency: 'USD', priced: true } };
 
 async function messagesOf(guardrail, values = {}, settings = {}, kindName = POOL) {
   const { kind, manifest } = await starterWith(kindName, values, settings);

@@ -31,7 +31,9 @@ const CASES: Record<string, [Manifest, Manifest]> = {
   'nothing-ignored': [[POOL], [POOL, {}, { policy: { ignore: ['max_size'] } }]],
 };
 
-const costOf = ({ spec }) => ({ monthly_cost: 730 * spec.max_size, currency: 'USD', priced: true });
+const costOf = ({ spec }) => ({
+  variables: { monthly_cost: 730 * spec.max_size, peak_monthly_cost: 730 * spec.max_size, currency: 'USD' },
+});
 
 test.each(GUARDRAILS)('the example $name does what it says', async (guardrail) => {
   const [meeting, breaking] = await Promise.all(CASES[guardrail.name].map((each) => starterWith(...each)));

@@ -1,13 +1,15 @@
 import type { CostView } from '../../../../model/contract/cost.ts';
 import { phasesBetween } from '../../../../model/cost/calendar.ts';
-import { declaredUsage, scheduleInForce } from '../../../../model/cost/declared.ts';
+import { type DeclaredUsage, declaredUsage, scheduleInForce } from '../../../../model/cost/declared.ts';
 import { toCents, type Usage, usageOf } from '../../../../model/cost/usage.ts';
-import type { Kind } from '../../../../model/kind.ts';
+import type { DeletePlan, Kind } from '../../../../model/kind.ts';
+import { phaseOf } from '../../../store/fleet.ts';
 import type { Resource } from '../../../store/records/resource.ts';
+import { withIgnoredValues } from '../../admission/manifests.ts';
 import { isProtected } from '../../admission/protection.ts';
 import { articlesIn, costOf, Pricing, typicalUsage } from '../../cost/estimate.ts';
-import { runningIn } from '../../cost/meter.ts';
-import { assessmentOf } from '../../decision/decision.ts';
+import { keptMachines, runningIn } from '../../cost/meter.ts';
+import { assessmentOf, plansOf } from '../../decision/decision.ts';
 import { declaredExpiryOf } from '../../decision/expiry.ts';
 import { overlapSeconds } from '../../decision/overlap.ts';
 import { outdatedCounts } from '../../decision/roll.ts';
@@ -40,22 +42,30 @@ function extraOf({ situation, work }: Review): Extra | undefined {
 }
 
 function lifeOf(services: Services, kind: Kind, resource: Resource): { usage: Usage; hours: number } | undefined {
-  const { manifest, ttlFrom, createdAt } = resource;
+  const { manifest } = resource;
   const end = manifest.policy.paused || isProtected(resource) ? undefined : declaredExpiryOf(services, resource);
   if (end === undefined) return undefined;
-  const start = ttlFrom ?? createdAt;
+  const start = Math.min(services.now(), end);
   const { usual } = declaredUsage(kind, manifest, phasesBetween(scheduleInForce(manifest, false), start, end));
   return { usage: usual, hours: ((end - start) * services.speed) / 3_600_000 };
 }
 
+/** By what was applied, so that an edit that failed, or an object that is gone, is not taken to be billed. */
+function usageBefore(kind: Kind, old: Resource | undefined, review: Review | undefined): DeclaredUsage | undefined {
+  if (!old || (review?.work.action === 'create' && phaseOf(old) !== 'asleep')) return undefined;
+  const manifest = { ...old.manifest, spec: old.incarnation?.applied ?? old.manifest.spec };
+  return typicalUsage(kind, withIgnoredValues(kind, manifest, old));
+}
+
 /** Without a review, it serves to fetch the prices while the cloud is being read. */
 export async function costOfApply(services: Services, proposal: Proposal, review?: Review): Promise<CostView> {
-  const { provider, old, candidate, adopts, changed } = proposal;
+  const { provider, old, candidate, adopts } = proposal;
   const { kind } = provider;
-  const after = typicalUsage(kind, candidate.manifest);
+  const manifest = old?.incarnation ? withIgnoredValues(kind, candidate.manifest, old) : candidate.manifest;
+  const after = typicalUsage(kind, manifest);
   // An object that is adopted is billed already.
-  const before = adopts || !changed ? after : old && typicalUsage(kind, old.manifest);
-  const [extra, life] = [review && extraOf(review), lifeOf(services, kind, candidate)];
+  const before = adopts ? after : usageBefore(kind, old, review);
+  const [extra, life] = [review && extraOf(review), lifeOf(services, kind, { ...candidate, manifest })];
   const usage = [...articlesIn(after), ...(before?.usual ?? []), ...(extra?.usage ?? []), ...(life?.usage ?? [])];
   const pricing = await Pricing.of(services, kind, candidate.manifest, usage);
 
@@ -69,14 +79,17 @@ export async function costOfApply(services: Services, proposal: Proposal, review
   };
 }
 
-/** An object that is kept goes on being billed. */
+/** An object that is forgotten, or a machine that outlives its pool, goes on being billed, and no longer sleeps. */
 export async function costOfRemoval(
   services: Services,
-  kind: Kind,
-  { manifest }: Resource,
+  { situation, work }: Review,
   keeps: boolean,
 ): Promise<CostView> {
-  const before = typicalUsage(kind, manifest);
-  const pricing = await Pricing.of(services, kind, manifest, articlesIn(before));
-  return costOf(kind, pricing, before, keeps ? before : undefined);
+  const { kind, resource } = situation;
+  const before = usageBefore(kind, resource, undefined);
+  const machines = plansOf(work).flatMap((plan: DeletePlan) => plan.kept ?? []).length;
+  const left = keeps ? runningIn(kind, resource) : keptMachines(kind, resource, machines);
+  const after = { usual: left, least: left, most: left, isAutoscaled: false, groups: [{ name: 'kept', usage: left }] };
+  const pricing = await Pricing.of(services, kind, resource.manifest, [...(before?.usual ?? []), ...left]);
+  return costOf(kind, pricing, before, after);
 }
