@@ -54,8 +54,8 @@ export interface Draining<Spec = unknown, Client = unknown, Facts = unknown> {
   inspect(client: Client, target: Target, ids: string[]): Promise<DrainState>;
   /** Of a group's nodes, oldest first, the `count` that a shrink takes. */
   leaving(observed: Observation<Spec, Facts>, nodes: Node[], count: number): Node[];
-  /** Lowers the number, for a cloud that buys again what was removed by id. It takes those that `leaving` names. */
-  shrink(observed: Observation<Spec, Facts>, to: number): PlannedStep;
+  /** Removes these nodes and lowers the number with them, for a cloud that buys again what `Rolling.remove` took. */
+  shrink(observed: Observation<Spec, Facts>, ids: string[]): PlannedStep;
   /** These three may make a write for each node or pod, since each is harmless to repeat. */
   cordon(ids: string[]): PlannedStep;
   uncordon(ids: string[]): PlannedStep;

@@ -4,8 +4,9 @@ import { ApiError, refuseIf } from './errors.ts';
 import { withLaunchSettings } from './launch.ts';
 import { launchKept, withOmissions } from './omissions.ts';
 import { filters, groupSettings, ids, launchSettings, paging } from './parameters.ts';
+import { release } from './scaling.ts';
 import { entry, type Pool, poolOf, poolsIn, type Scope } from './state.ts';
-import { activityView, groupView, launchView } from './views.ts';
+import { activityView, boughtMachines, groupView, launchView } from './views.ts';
 
 interface Part {
   id: RegExp;
@@ -99,6 +100,29 @@ export const AUTO_SCALING_ACTIONS: Record<string, Action> = {
       refuseIf(taken, 'InvalidParameterValue.GroupNameDuplicated', `A scaling group called ${name} already exists.`);
       Object.assign(pool.group, withOmissions(scope.world, 'group', settings));
       return undefined;
+    },
+  ),
+
+  RemoveInstances: action(
+    z.strictObject({ AutoScalingGroupId: z.string(), InstanceIds: z.array(z.string()).min(1) }),
+    ({ AutoScalingGroupId, InstanceIds }, scope) => {
+      const { state, world } = scope;
+      const pool = holder(scope, GROUP, AutoScalingGroupId);
+      const going = boughtMachines(pool, world).filter(({ id }) => InstanceIds.includes(id));
+      refuseIf(
+        going.length < InstanceIds.length,
+        'ResourceNotFound.InstancesNotInAutoScalingGroup',
+        'An instance is not in the scaling group.',
+      );
+      refuseIf(
+        pool.group.DesiredCapacity - going.length < pool.group.MinSize,
+        'ResourceInsufficient.AutoScalingGroupBelowMinSize',
+        'The group would fall below its minimum.',
+      );
+      pool.machines = pool.machines.filter((machine) => !going.includes(machine));
+      release(state, world, pool, going, false);
+      pool.group.DesiredCapacity -= going.length;
+      return { ActivityId: `asa-${world.hex(8)}` };
     },
   ),
 

@@ -15,6 +15,7 @@ import {
   REMOVE,
   set,
   status,
+  watchCapacity,
 } from './pool.ts';
 
 const DRAIN = { drain: '15m' };
@@ -95,8 +96,10 @@ test('a shrink ends, however slowly it follows a cloud that buys removed nodes a
   set('removal_lowers_desired', false);
   await bed.apply(manifestOf({}, DRAIN));
   bed.machines.shortestWait = 300;
+  const seen = watchCapacity();
   await bed.apply(manifestOf({ desired_capacity: 1 }, DRAIN));
-  expect([machines().length, cordoned()]).toEqual([1, []]);
+  expect([machines().length, cordoned(), harmedPods(), seen().fewestReady]).toEqual([1, [], 0, 1]);
+  expect(bed.writes).toContain('RemoveInstances');
 });
 
 test('a budget that allows one eviction at a time is waited for', async () => {

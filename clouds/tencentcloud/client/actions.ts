@@ -52,6 +52,7 @@ export interface Requests {
   ModifyAutoScalingGroup: As.ModifyAutoScalingGroupRequest;
   ModifyLaunchConfigurationAttributes: As.ModifyLaunchConfigurationAttributesRequest;
   ClearLaunchConfigurationAttributes: As.ClearLaunchConfigurationAttributesRequest;
+  RemoveInstances: As.RemoveInstancesRequest;
   DescribeInstances: Cvm.DescribeInstancesRequest;
   DescribeZoneInstanceConfigInfos: Cvm.DescribeZoneInstanceConfigInfosRequest;
   DescribeAccountQuota: Cvm.DescribeAccountQuotaRequest;
@@ -91,6 +92,7 @@ export const ACTIONS = {
   ModifyAutoScalingGroup: { product: 'as', reply: replies.accepted },
   ModifyLaunchConfigurationAttributes: { product: 'as', reply: replies.accepted },
   ClearLaunchConfigurationAttributes: { product: 'as', reply: replies.accepted },
+  RemoveInstances: { product: 'as', reply: replies.accepted },
   DescribeInstances: { product: 'cvm', reply: replies.instances },
   DescribeZoneInstanceConfigInfos: { product: 'cvm', reply: replies.offers },
   DescribeAccountQuota: { product: 'cvm', reply: replies.quotas },

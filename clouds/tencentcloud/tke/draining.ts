@@ -23,7 +23,14 @@ export const DRAINING: Draining<Spec, TencentClient, Facts> = {
     return byPolicy.toSorted((one, other) => Number(one.ready) - Number(other.ready)).slice(0, Math.max(count, 0));
   },
 
-  shrink: ({ facts: { sizes, groupId } }, to) => resizeStep(sizes.desired, to, groupId, []),
+  shrink({ facts: { sizes, groupId, machines } }, ids) {
+    const removal = { covers: [], destructive: true, removes: { ids } };
+    // Auto Scaling would destroy a prepaid machine that is named, where a lower number only lets it go.
+    if (ids.some((id) => machines.prepaid.includes(id)))
+      return { ...resizeStep(sizes.desired, sizes.desired - ids.length, groupId, []), ...removal };
+    const summary = `Remove ${namesOf(ids)} from the scaling group`;
+    return { step: 'removeFromGroup', input: { ids, groupId }, summary, ...removal };
+  },
 
   cordon: (ids) => planned('cordon', 'Cordon', ids),
   uncordon: (ids) => planned('uncordon', 'Uncordon', ids),

@@ -104,4 +104,15 @@ const removeNodes: PoolStep<{ ids: string[] }> = {
   },
 };
 
-export const ROLL_STEPS = { switchAutoscaler, askForNodes, removeNodes };
+/** Kubernetes' own autoscaler shrinks a group with this call alone, so it lowers the desired number. */
+const removeFromGroup: PoolStep<{ ids: string[]; groupId: string }> = {
+  ...removeNodes,
+  action: 'RemoveInstances',
+  async send({ client, target }, { ids, groupId }) {
+    const InstanceIds = (await beforeWrite(stillIn(client, addressOf(target), ids))).map(({ id }) => id);
+    if (InstanceIds.length === 0) return {};
+    return receiptOf(await client.call('RemoveInstances', { AutoScalingGroupId: groupId, InstanceIds }));
+  },
+};
+
+export const ROLL_STEPS = { switchAutoscaler, askForNodes, removeNodes, removeFromGroup };

@@ -166,7 +166,7 @@ function givingBack(rollable: Rollable, state: RollState): Decision | undefined 
   if (isRefilled && kind.draining && kind.readiness?.(observation).state !== 'failed') {
     if (ready.length < asked) return waitingFor('the nodes that the cloud buys again');
     const ids = kind.draining.leaving(observation, members, asked - size).map(({ id }) => id);
-    return restoring({ step: { ...kind.draining.shrink(observation, size), removes: { ids } }, state });
+    return restoring({ step: kind.draining.shrink(observation, ids), state });
   }
   const bought = Math.max(members.length, size);
   if (asked > bought) return restoring({ step: rolling.resize(observation, group, bought, 'unbought'), state });

@@ -129,11 +129,11 @@ export async function offerRemoval(planning: Planning, offered: Offered, removal
   run.change((_, lock) => {
     lock.shrink = shrink;
   });
-  // If the same shrink is due although its nodes have gone, the cloud buys them again. Then only the number helps.
+  // If the same shrink is due although its nodes have gone, the cloud buys them again.
   const isRefilled = fingerprint === offered.write.fingerprint && shrink.hasRemoved;
-  const byId = ids.length > 0 && !isRefilled;
-  const write = byId
-    ? nodeWrite(situation, rolling.remove(object.observation, group, ids))
-    : { ...offered.write, removes: ids };
+  if (isRefilled && ids.length === 0 && kind.readiness?.(object.observation).state === 'pending')
+    return wait(run, 'Waiting for the nodes that the cloud buys again.');
+  const step = isRefilled ? draining.shrink(object.observation, ids) : rolling.remove(object.observation, group, ids);
+  const write = ids.length > 0 ? nodeWrite(situation, step) : { ...offered.write, removes: ids };
   return drainFor(planning, draining, seconds, { ...offered, write: { ...write, standsFor: fingerprint } });
 }
