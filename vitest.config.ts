@@ -16,7 +16,7 @@ const SLOW = [
   'test/{alicloud,alicloud-v1}/scenarios.test.ts',
   'test/azure/lifecycle.test.ts',
   'test/cli/trial-kinds.test.ts',
-  'test/console/{actions,life-cycle}.test.ts',
+  'test/console/{accessibility,actions,company,editor,life-cycle,tasks,truth}.test.ts',
   'test/cost/month.test.ts',
   'test/e2e/{fleet,recovery,throttled}.test.ts',
   'test/engine/{brakes,crossings,due-work,rebuild,recovery,retry,schedule,week}.test.ts',

@@ -6,6 +6,7 @@ import { type Call, type ClientOptions, Transport } from './transport.ts';
 
 export type * from '../model/contract/approvals.ts';
 export type * from '../model/contract/cost.ts';
+export type * from '../model/contract/fleet.ts';
 export type * from '../model/contract/history.ts';
 export type * from '../model/contract/views.ts';
 export { ApiError, ApprovalPending, ConnectionError, isProblem, RequestError } from './errors.ts';
@@ -101,6 +102,14 @@ export class DroverClient {
 
   health(): Promise<Reply<'health'>> {
     return this.#transport.send('health');
+  }
+
+  getCaller(): Promise<Reply<'getCaller'>> {
+    return this.#transport.send('getCaller');
+  }
+
+  getFleet(query: Query<'getFleet'> = {}): Promise<Reply<'getFleet'>> {
+    return this.#transport.send('getFleet', { query });
   }
 
   /** One page. With a filter, a page may be empty though more follow. */

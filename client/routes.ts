@@ -6,6 +6,8 @@ type Routes = typeof ROUTES;
 /** Spelt out so that a bundle needs no schemas. The type holds each line to the contract. */
 export const ADDRESSES: { [Name in RouteName]: [Routes[Name]['method'], Routes[Name]['path']] } = {
   health: ['GET', '/v1/health'],
+  getCaller: ['GET', '/v1/caller'],
+  getFleet: ['GET', '/v1/fleet'],
   listResources: ['GET', '/v1/resources'],
   getResource: ['GET', '/v1/resources/{name}'],
   putResource: ['PUT', '/v1/resources/{name}'],

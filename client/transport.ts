@@ -59,6 +59,9 @@ const KEYED_ROUTES: RouteName[] = [
   'retry',
   'wake',
   'sleep',
+  'promote',
+  'abort',
+  'roll',
   'cancel',
 ];
 

@@ -3,6 +3,8 @@ import { useEffect, useState } from 'preact/hooks';
 export const resourcePath = (name: string): string => `/resources/${encodeURIComponent(name)}`;
 export const editorPath = (name: string): string => `${resourcePath(name)}/edit`;
 
+export const approvalPath = (id: string): string => `/approvals/${encodeURIComponent(id)}`;
+
 export function operationPath(name: string, id: string): string {
   return `${resourcePath(name)}/operations/${encodeURIComponent(id)}`;
 }
@@ -12,6 +14,22 @@ export function navigate(address: string, { replace = false } = {}): void {
   else history.pushState(null, '', address);
   dispatchEvent(new PopStateEvent('popstate'));
   if (!replace) scrollTo(0, 0);
+}
+
+type Parameters = Record<string, string | undefined>;
+
+/** Leaves out the parameters that are empty. */
+export function addressOf(path: string, parameters: Parameters): string {
+  const query = new URLSearchParams(
+    Object.entries(parameters).flatMap(([name, value]) => (value ? [[name, value]] : [])),
+  );
+  return query.size > 0 ? `${path}?${query}` : path;
+}
+
+/** Changes the page's own address, and adds no step to Back. */
+export function setQuery(changes: Parameters): void {
+  const present = Object.fromEntries(new URLSearchParams(location.search));
+  navigate(addressOf(location.pathname, { ...present, ...changes }), { replace: true });
 }
 
 /** Keeps a plain click on one of the console's own links inside the page. */

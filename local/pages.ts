@@ -42,7 +42,7 @@ export const SAFETY_HEADERS = {
 };
 
 /** The addresses that the page draws by itself. */
-const PAGE_ADDRESS = /^\/(new|resources\/.+)?$/;
+const PAGE_ADDRESS = /^\/(new|accounts|cost|history|secrets|approvals(\/.+)?|resources\/.+)?$/;
 
 let files: Map<string, Page> | undefined;
 

@@ -1,5 +1,5 @@
 import type { ApprovalView } from '../../client/index.ts';
-import { headline } from '../../model/display/plans.ts';
+import { fateOf } from '../../model/display/plans.ts';
 import { moment, relative } from '../../model/display/time.ts';
 import { inline } from '../../model/display/values.ts';
 import { authorText } from '../output/authors.ts';
@@ -15,16 +15,6 @@ const STATUS_STYLES: Record<ApprovalView['status'], Style> = {
   approved: 'green',
   rejected: 'red',
   lapsed: 'dim',
-};
-
-/** The plan's `action` says what an apply does, but not what these do. */
-const FATES: Partial<Record<ApprovalView['request'], string>> = {
-  import: 'will be adopted',
-  delete: 'will be deleted',
-  forget: 'will be forgotten, and left running and billed',
-  sleep: 'will sleep: its object is deleted',
-  wake: 'will be woken',
-  retry: 'will have what failed tried again',
 };
 
 const statusSpan = ({ status }: ApprovalView): Span => styled(STATUS_STYLES[status], status);
@@ -57,7 +47,7 @@ function overview(approval: ApprovalView, now: number): Line[] {
 /** All that an approver decides on. */
 export function approvalLines(approval: ApprovalView, now: number): Line[] {
   const { id, resource, kind, request, plan, reasons } = approval;
-  const fate = (plan.destroys.length > 0 ? red : yellow)(FATES[request] ?? headline(plan, now));
+  const fate = (plan.destroys.length > 0 ? red : yellow)(fateOf(approval, now));
   return [
     [bold(`${request} of ${resource}`), dim(` (request ${id})`)],
     ...indented(overview(approval, now)),

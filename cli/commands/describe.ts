@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { OperationView, ResourceView } from '../../client/index.ts';
 import { purposeOf } from '../../model/display/operations.ts';
 import { moment, relative } from '../../model/display/time.ts';
+import { changesAmong } from '../../model/display/transitions.ts';
 import { outline } from '../../model/display/values.ts';
 import { askerText } from '../output/authors.ts';
 import { historyTable } from '../output/history.ts';
@@ -69,7 +70,7 @@ function description(resource: ResourceView, operations: OperationView[], now: n
   const { name, kind, status, policy, timeouts, schedule, ttl, expires_at } = resource;
   const settings = Object.entries({ policy, timeouts, schedule, ttl, expires_at }).filter(([, value]) => value);
   const holds = status.holds.map((hold) => holdLine(hold, now));
-  const transitions = status.transitions.map((transition) => transitionLine(transition, now));
+  const transitions = changesAmong(status.transitions).map((transition) => transitionLine(transition, now));
   return [
     [bold(name), dim(` (${kind})`)],
     ...indented(overview(resource, now)),

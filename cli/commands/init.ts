@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { KIND_NAMES, loadKind, loadStarter, RETIRED_KINDS } from '../../clouds/registry.ts';
 import { validateManifest } from '../../clouds/validate.ts';
-import { suggestion } from '../../model/manifest/coerce.ts';
+import { suggestion } from '../../model/manifest/spelling.ts';
 import { own } from '../../model/spec/paths.ts';
 import { secretNames } from '../../model/spec/references.ts';
 import { shapeOf } from '../../model/spec/shape.ts';

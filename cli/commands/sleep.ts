@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { ApprovalPending, type ResourceView } from '../../client/index.ts';
+import { changesAmong } from '../../model/display/transitions.ts';
 import type { Job } from '../operations/jobs.ts';
 import { follow, perform } from '../operations/perform.ts';
 import { durationText, messageOption, noWaitOption, yesOption } from '../options.ts';
@@ -28,7 +29,7 @@ function idleWords(verb: 'wake' | 'sleep', { phase, message, check_error }: Reso
 }
 
 function tellWhatIsNext(session: Session, { status }: ResourceView): void {
-  const next = status.transitions.find(({ state }) => state);
+  const next = changesAmong(status.transitions).find(({ state }) => state);
   if (next) session.narrator.print([['Next: ', ...spansOf(transitionLine(next, session.host.now()))]]);
 }
 

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../model/contract/limits.ts';
-import { suggestion } from '../../model/manifest/coerce.ts';
 import type { Pointer } from '../../model/manifest/documents.ts';
+import { suggestion } from '../../model/manifest/spelling.ts';
 import { TOO_DEEP } from '../../model/manifest/syntax-messages.ts';
 import { isBlock } from '../../model/spec/paths.ts';
 import type { InputProblem } from '../failures.ts';

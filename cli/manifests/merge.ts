@@ -1,4 +1,5 @@
-import { coerce, suggestion } from '../../model/manifest/coerce.ts';
+import { coerce } from '../../model/manifest/coerce.ts';
+import { suggestion } from '../../model/manifest/spelling.ts';
 import { itemKey } from '../../model/spec/paths.ts';
 import type { Shape } from '../../model/spec/shape.ts';
 import { memberShape, spellingsOf } from './manifest-shape.ts';

@@ -1,4 +1,4 @@
-import { parsePointer } from '../../model/manifest/validate.ts';
+import { parsePointer } from '../../model/manifest/pointer.ts';
 import { RESOURCE_NAME } from '../../model/spec/fields.ts';
 import { asBlock, isBlock } from '../../model/spec/paths.ts';
 import type { Shape } from '../../model/spec/shape.ts';

@@ -1,10 +1,8 @@
 /** What a plan does to the bill. */
 import type { CostView } from '../../client/index.ts';
-import { figure, money } from '../../model/display/money.ts';
+import { changeText, costDetails, lacksMoreThanFees } from '../../model/display/cost.ts';
 import { exclusionLines } from '../output/cost.ts';
-import { bold, counted, dim, indented, type Line, yellow } from '../output/text.ts';
-
-type Change = Pick<CostView, 'currency' | 'before' | 'after'>;
+import { bold, dim, indented, type Line, yellow } from '../output/text.ts';
 
 export interface Costed {
   name: string;
@@ -12,17 +10,6 @@ export interface Costed {
 }
 
 const MOST_NAMES = 10;
-
-const lacksMoreThanFees = ({ unpriced }: CostView): boolean => unpriced.some(({ type }) => type !== 'fee');
-
-/** A difference between figures that are partial could have the wrong sign, so none is given. */
-function changeText({ currency, before, after }: Change, isPartial: boolean): string {
-  if (after === null) return 'unpriced';
-  const rate = `${money(after, currency)} a month`;
-  if (isPartial || before === null) return `at least ${rate}`;
-  if (figure(before) === figure(after)) return rate;
-  return `${figure(before)} → ${rate} (${after > before ? '+' : ''}${figure(after - before)})`;
-}
 
 function unpricedLines({ unpriced }: CostView): Line[] {
   return [...new Set(unpriced.map(({ reason }) => reason))].map((reason) => {
@@ -33,19 +20,9 @@ function unpricedLines({ unpriced }: CostView): Line[] {
 
 export function costLines(cost: CostView | undefined): Line[] {
   if (!cost) return [];
-  const { currency, range, lifetime, extras = [] } = cost;
-  const details = [
-    range && `As it autoscales: ${figure(range.least)} to ${money(range.most, currency)} a month`,
-    lifetime &&
-      `In all, for the ${counted(lifetime.hours, 'hour')} until it expires: ${money(lifetime.amount, currency)}`,
-    ...extras.map(({ cause, hourly, amount }) => {
-      const length = amount === null ? 'while it lasts' : `or ${money(amount, currency)} in all`;
-      return `The ${cause} adds ${money(hourly, currency)} an hour, ${length}`;
-    }),
-  ].filter((line) => line !== undefined);
   return [
     `Estimated cost: ${changeText(cost, lacksMoreThanFees(cost))}`,
-    ...indented([...details, ...unpricedLines(cost)]),
+    ...indented([...costDetails(cost), ...unpricedLines(cost)]),
   ];
 }
 

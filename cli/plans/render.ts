@@ -1,6 +1,7 @@
 import type { PlanView } from '../../client/index.ts';
 import { headline, type Verdict, verdictOf } from '../../model/display/plans.ts';
 import { moment } from '../../model/display/time.ts';
+import { changesAmong } from '../../model/display/transitions.ts';
 import { demandLines } from '../approvals/words.ts';
 import { problemLine } from '../failures.ts';
 import { differenceLines } from '../output/differences.ts';
@@ -77,7 +78,7 @@ export function planBody(plan: PlanView, now: number): Line[] {
     ...callsAndWarnings(plan),
     ...paragraph(
       'Coming up:',
-      plan.transitions.map((transition) => transitionLine(transition, now)),
+      changesAmong(plan.transitions).map((transition) => transitionLine(transition, now)),
     ),
   ];
 }

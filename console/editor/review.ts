@@ -1,80 +1,118 @@
-import { ApiError, type DroverClient, type PlanView, type ResourceView } from '../../client/index.ts';
-import { readDocuments, type SourceDocument } from '../../model/manifest/documents.ts';
+import {
+  ApiError,
+  type DroverClient,
+  type FieldErrorView,
+  type HistoryEntryView,
+  isProblem,
+  type PlanView,
+  type ResourceView,
+} from '../../client/index.ts';
+import { etagOf } from '../../model/contract/etag.ts';
 import { type Block, isBlock } from '../../model/spec/paths.ts';
-import type { Draft } from './draft.ts';
-
-export interface Mistake {
-  line?: number;
-  path?: string;
-  message: string;
-}
+import type { Draft } from './drafts.ts';
 
 export interface Planned {
   outcome: 'planned';
   name: string;
   manifest: Block;
-  source: SourceDocument;
   plan: PlanView;
+}
+
+/** Someone has made, changed or deleted the resource since the draft was begun. */
+export interface Overtaken {
+  outcome: 'overtaken';
+  name: string;
+  current?: ResourceView;
+  /** What they did, newest first. */
+  entries: HistoryEntryView[];
 }
 
 export type Review =
   | Planned
-  | { outcome: 'refused'; mistakes: Mistake[] }
-  /** Someone else has changed the resource since the draft was taken from it. */
-  | { outcome: 'overtaken'; current: ResourceView };
+  | Overtaken
+  | { outcome: 'refused'; errors: FieldErrorView[] }
+  /** The resource has moved on, and to this very manifest: most likely by an apply whose answer was lost. */
+  | { outcome: 'stored'; name: string };
 
-const refused = (...mistakes: Mistake[]): Review => ({ outcome: 'refused', mistakes });
+const CHANGES: HistoryEntryView['event'][] = ['apply', 'import', 'rename', 'delete', 'forget', 'expiry'];
+const MOST_ENTRIES = 5;
 
-/** The API's complaints about fields, each with its line. Any other error is thrown again. */
-export function refusalOf(error: unknown, source: SourceDocument): Review {
+const refused = (path: string, message: string): Review => ({
+  outcome: 'refused',
+  errors: [{ path, pointer: path && `/${path}`, message }],
+});
+
+/** The API's complaints about fields. Any other error is thrown again. */
+export function refusalOf(error: unknown): Review {
   if (!(error instanceof ApiError) || error.errors.length === 0) throw error;
-  const mistakes = error.errors.map(({ path, pointer, message }) => {
-    const segments = pointer.split('/').slice(1);
-    const line = source.lineOf(segments.map((segment) => segment.replaceAll('~1', '/').replaceAll('~0', '~')));
-    return { line, path, message };
-  });
-  return refused(...mistakes.sort((one, other) => one.line - other.line));
+  return { outcome: 'refused', errors: error.errors };
 }
 
-export async function reviewDraft(api: DroverClient, { text, base }: Draft): Promise<Review> {
-  const [source, another] = readDocuments(text);
-  if (!source) return refused({ message: 'The manifest is empty.' });
-  if (source.problems.length > 0) return refused(...source.problems);
-  if (another) {
-    return refused({
-      line: another.lineOf([]),
-      message: 'A second manifest starts here; use drover apply for several.',
-    });
-  }
-  const manifest = source.value;
-  if (!isBlock(manifest)) return refused({ line: 1, message: 'A manifest is a block with kind, name and spec.' });
+async function overtaken(
+  api: DroverClient,
+  name: string,
+  base: Draft['base'],
+  current?: ResourceView,
+): Promise<Overtaken> {
+  const { items } = await api.listResourceHistory(name);
+  const changes = items.filter(({ event }) => CHANGES.includes(event));
+  const isNews = ({ event, uid, generation = 0 }: HistoryEntryView): boolean => {
+    if (!base) return uid === current?.uid;
+    if (uid !== base.uid) return uid === current?.uid;
+    return generation > base.generation || (uid !== current?.uid && event !== 'apply' && event !== 'import');
+  };
+  return { outcome: 'overtaken', name, current, entries: changes.filter(isNews).slice(0, MOST_ENTRIES) };
+}
+
+/** `editing` is the name of the resource whose editor this is. */
+export async function reviewManifest(
+  api: DroverClient,
+  manifest: unknown,
+  base: Draft['base'],
+  editing?: string,
+): Promise<Review> {
+  if (!isBlock(manifest)) return refused('', 'A manifest is a block with kind, name and spec.');
   const { name } = manifest;
-  const nameMistake = (message: string): Review => refused({ line: source.lineOf(['name']), path: 'name', message });
-  if (typeof name !== 'string' || name === '') return nameMistake('is required');
-  if (base && name !== base.name) return nameMistake(`must stay ${base.name}; a resource cannot be renamed`);
+  if (typeof name !== 'string' || name === '') return refused('name', 'is required');
+  if (editing && name !== editing)
+    return refused(
+      'name',
+      `must stay ${editing} here; to rename it, start a new resource with renamed_from: ${editing}`,
+    );
 
   try {
     // Whoever writes a manifest here wants it, even if it once expired. The plan says so.
     const plan = await api.plan(name, manifest, { revive: true });
-    if (!base && plan.etag) return nameMistake('is taken; choose another, or edit that resource');
-    // The plan's etag guards from here on. An edit that came before the plan shows only in the generation.
-    const current = base && (await api.getResource(name));
-    if (current && (current.uid !== base.uid || current.generation !== base.generation)) {
-      return { outcome: 'overtaken', current };
-    }
-    return { outcome: 'planned', name, manifest, source, plan };
+    // The plan's etag guards from here on. An edit that came before the plan shows only in that.
+    if (plan.renames || plan.etag === (base && etagOf(base))) return { outcome: 'planned', name, manifest, plan };
+    if (plan.already_stored) return { outcome: 'stored', name };
+    return await overtaken(api, name, base, plan.etag ? await api.getResource(name) : undefined);
   } catch (error) {
-    return refusalOf(error, source);
+    return refusalOf(error);
   }
 }
 
-/** Applies exactly what was reviewed: no newer generation, and no destructive step but those listed. */
-export async function applyPlan(api: DroverClient, { name, manifest, plan }: Planned): Promise<void> {
-  await api.putResource(name, manifest, {
-    etag: plan.etag ?? null,
-    approve: plan.steps.flatMap(({ destructive, id }) => (destructive && id ? [id] : [])),
-    secretVersions: plan.secret_versions,
-    replace: plan.action === 'replace',
-    revive: plan.expired,
-  });
+/**
+ * Applies exactly what was reviewed: no newer generation, and no destructive step but those listed.
+ * False if that is no longer what the resource is like.
+ */
+export async function applyPlan(
+  api: DroverClient,
+  { name, manifest, plan }: Planned,
+  message?: string,
+): Promise<boolean> {
+  try {
+    await api.putResource(name, manifest, {
+      etag: plan.etag ?? null,
+      approve: plan.steps.flatMap(({ destructive, id }) => (destructive && id ? [id] : [])),
+      secretVersions: plan.secret_versions,
+      replace: plan.action === 'replace',
+      revive: plan.expired,
+      message,
+    });
+    return true;
+  } catch (error) {
+    if (isProblem(error, 'stale')) return false;
+    throw error;
+  }
 }

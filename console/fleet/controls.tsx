@@ -1,44 +1,66 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
-import type { ResourceView } from '../../client/index.ts';
-import { navigate } from '../routing.ts';
+import type { Facet, FleetView, Query, Standing } from '../../client/index.ts';
+import { LIMITS } from '../../model/contract/limits.ts';
+import { setQuery } from '../routing.ts';
 import { LOOKS } from '../ui/badge.tsx';
+import { Menu } from '../ui/fields.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { capitalised } from '../words.ts';
-import { FACETS, GROUPS, groupOf } from './selection.ts';
+import { Search } from '../ui/search.tsx';
+import { capitalised, cloudTitle, kindTitle } from '../words.ts';
 
-interface ControlProps {
-  resources: ResourceView[];
-  query: URLSearchParams;
+export const ROWS_AT_A_TIME = 50;
+
+const TILES = {
+  failed: 'Failed',
+  unchecked: 'Checks failing',
+  held: 'On hold',
+  drifted: 'Drifted',
+  running: 'In progress',
+  ready: 'Ready',
+  asleep: 'Asleep',
+} satisfies Partial<Record<Standing, string>>;
+const TILED = Object.keys(TILES) as (keyof typeof TILES)[];
+
+const VALUE_TITLES: Record<Facet, (value: string) => string> = {
+  team: String,
+  workspace: String,
+  cloud: cloudTitle,
+  kind: kindTitle,
+  region: String,
+  account: String,
+};
+const FACETS = Object.keys(VALUE_TITLES) as Facet[];
+
+/** Filters and the number of rows live in the address, so that a view can be bookmarked and survives Back. */
+export function filtersIn(query: URLSearchParams): Query<'getFleet'> & { limit: number } {
+  const rows = Math.floor(Number(query.get('rows'))) || 0;
+  return {
+    ...Object.fromEntries([...FACETS, 'q'].map((name) => [name, query.get(name) || undefined])),
+    standing: TILED.find((standing) => standing === query.get('phase')),
+    limit: Math.min(Math.max(rows, ROWS_AT_A_TIME), LIMITS.overviewItems),
+  };
 }
 
-/** Filters live in the address, so that a view can be bookmarked and survives a visit to a resource. */
-function setFilter(name: string, value: string): void {
-  const address = new URL(location.href);
-  if (value) address.searchParams.set(name, value);
-  else address.searchParams.delete(name);
-  navigate(address.href, { replace: true });
-}
+const setFilter = (name: string, value: string): void => setQuery({ [name]: value, rows: '' });
 
-export function PhaseCounts({ resources, query }: ControlProps): JSX.Element {
+export function Counts({ counts, query }: Pick<FleetView, 'counts'> & { query: URLSearchParams }): JSX.Element {
   return (
-    <fieldset class="tiles" aria-label="Filter by phase">
-      {GROUPS.map((group) => {
-        const count = resources.filter(({ status }) => groupOf(status) === group).length;
-        const chosen = query.get('phase') === group;
-        const { tone, icon } = LOOKS[group];
+    <fieldset class="tiles" aria-label="Filter by state">
+      {TILED.map((standing) => {
+        const chosen = query.get('phase') === standing;
+        const { tone, icon } = LOOKS[standing];
         return (
           <button
-            key={group}
+            key={standing}
             type="button"
-            class={`tile ${count > 0 ? tone : 'empty'}`}
+            class={`tile ${counts[standing] > 0 ? tone : 'empty'}`}
             aria-pressed={chosen}
-            onClick={() => setFilter('phase', chosen ? '' : group)}
+            onClick={() => setFilter('phase', chosen ? '' : standing)}
           >
-            <strong>{count.toLocaleString('en')}</strong>{' '}
+            <strong>{counts[standing].toLocaleString('en')}</strong>{' '}
             <span>
               <Icon name={icon} />
-              {group === 'running' ? 'In progress' : capitalised(group)}
+              {TILES[standing]}
             </span>
           </button>
         );
@@ -47,56 +69,31 @@ export function PhaseCounts({ resources, query }: ControlProps): JSX.Element {
   );
 }
 
-function Search({ text }: { text: string }): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    const focusOnSlash = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
-      event.preventDefault();
-      input.current?.focus();
-    };
-    addEventListener('keydown', focusOnSlash);
-    return () => removeEventListener('keydown', focusOnSlash);
-  }, []);
-  return (
-    <div class="search">
-      <Icon name="search" />
-      <input
-        ref={input}
-        type="search"
-        aria-label="Search"
-        aria-keyshortcuts="/"
-        placeholder="Search names, tags, ids and errors"
-        value={text}
-        onInput={(event) => setFilter('q', event.currentTarget.value)}
-      />
-      <kbd>/</kbd>
-    </div>
-  );
-}
-
-export function Filters({ resources, query }: ControlProps): JSX.Element {
+export function Filters({ facets, query }: Pick<FleetView, 'facets'> & { query: URLSearchParams }): JSX.Element {
   return (
     <search class="filters">
-      <Search text={query.get('q') ?? ''} />
-      {Object.entries(FACETS).map(([name, facet]) => {
-        const chosen = query.get(name) ?? '';
-        const values = [...new Set([...resources.map(facet), chosen])].filter(Boolean).sort();
-        if (values.length < 2 && !chosen) return null;
+      <Search
+        text={query.get('q') ?? ''}
+        placeholder="Search names, tags, ids and errors"
+        onChange={(text) => setFilter('q', text)}
+      />
+      {FACETS.map((facet) => {
+        const chosen = query.get(facet) ?? '';
+        const values = [...new Set([...facets[facet], chosen])].filter(Boolean);
+        // Every resource has the others, so a single value would narrow nothing.
+        const fewest = facet === 'team' || facet === 'workspace' ? 1 : 2;
+        if (values.length < fewest && !chosen) return null;
         return (
-          <select
-            key={name}
-            aria-label={capitalised(name)}
+          <Menu
+            key={facet}
+            label={capitalised(facet)}
             value={chosen}
-            onChange={(event) => setFilter(name, event.currentTarget.value)}
-          >
-            <option value="">All {name}s</option>
-            {values.map((value) => (
-              <option key={value} value={value}>
-                {value}
-              </option>
-            ))}
-          </select>
+            options={[
+              ['', `All ${facet}s`],
+              ...values.map((each): [string, string] => [each, VALUE_TITLES[facet](each)]),
+            ]}
+            onChange={(value) => setFilter(facet, value)}
+          />
         );
       })}
     </search>

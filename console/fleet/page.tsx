@@ -1,23 +1,25 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { ResourceView } from '../../client/index.ts';
+import { useContext } from 'preact/hooks';
+import { LIMITS } from '../../model/contract/limits.ts';
 import { api } from '../api.ts';
-import { HoldDialog, Holds } from '../holds.tsx';
-import { useLive } from '../live.ts';
-import { total } from '../nodes.tsx';
+import { Caller } from '../caller.ts';
+import { HoldDialog, Holds } from '../holds/holds.tsx';
+import { PAUSES, type Reading, useLive } from '../live.ts';
+import { addressOf, setQuery } from '../routing.ts';
+import { Buttons } from '../ui/buttons.tsx';
+import { useDialogs } from '../ui/dialog.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Freshness, Heading } from '../ui/page.tsx';
 import { counted } from '../words.ts';
-import { Filters, PhaseCounts } from './controls.tsx';
+import { Counts, Filters, filtersIn, ROWS_AT_A_TIME } from './controls.tsx';
 import { type Fleet, readFleet } from './reader.ts';
-import { byUrgency, groupOf, matching } from './selection.ts';
 import { FleetTable } from './table.tsx';
 
-const ROUND_MILLISECONDS = 4000;
-const ROWS_AT_A_TIME = 50;
+/** Each round reads the whole index, so a fleet that is larger than this is read less often, for the same cost. */
+const FULL_PACE_RESOURCES = 2000;
 
 /** Shown at once on coming back from another page, while the fleet is read again. */
-let lastSeen: Fleet | undefined;
+let lastSeen: (Reading<Fleet> & { subject: string }) | undefined;
 
 function Welcome(): JSX.Element {
   return (
@@ -35,28 +37,32 @@ function Welcome(): JSX.Element {
 }
 
 function Listing({ fleet, query }: { fleet: Fleet; query: URLSearchParams }): JSX.Element {
-  const [rows, setRows] = useState(ROWS_AT_A_TIME);
-  const all = [...fleet.resources.values()];
-  const found = matching(all, query);
-  const phase = query.get('phase');
-  const listed = found.filter(({ status }) => !phase || groupOf(status) === phase).sort(byUrgency);
+  const { rows, matching, total } = fleet;
+  const { limit, q } = filtersIn(query);
   return (
     <>
-      <PhaseCounts resources={found} query={query} />
+      <Counts counts={fleet.counts} query={query} />
       <section class="card flush">
-        <Filters resources={all} query={query} />
-        {listed.length > 0 && <FleetTable resources={listed.slice(0, rows)} fleet={fleet} />}
+        <Filters facets={fleet.facets} query={query} />
+        {rows.length > 0 && <FleetTable rows={rows} />}
         <footer>
           <output>
-            {listed.length === 0
+            {matching === 0
               ? 'Nothing matches.'
-              : `Showing ${Math.min(rows, listed.length)} of ${counted(listed.length, 'resource')}`}
+              : `Showing ${rows.length.toLocaleString('en')} of ${counted(matching, 'resource')}`}
           </output>
-          {listed.length < all.length && <a href="/">Clear filters</a>}
-          {listed.length > rows && (
-            <button type="button" onClick={() => setRows(rows + ROWS_AT_A_TIME)}>
-              Show more
-            </button>
+          {matching < total && <a href="/">Clear filters</a>}
+          <a href={addressOf('/history', { show: 'deleted', q })}>Deleted resources</a>
+          {matching > limit && (
+            <Buttons
+              choices={[
+                {
+                  label: 'Show more',
+                  whyNot: limit === LIMITS.overviewItems && 'This is the most that is listed. Use a filter.',
+                  onPress: () => setQuery({ rows: String(limit + ROWS_AT_A_TIME) }),
+                },
+              ]}
+            />
           )}
         </footer>
       </section>
@@ -64,49 +70,41 @@ function Listing({ fleet, query }: { fleet: Fleet; query: URLSearchParams }): JS
   );
 }
 
-function summaryOf(resources: ResourceView[]): string {
-  const nodes = resources.reduce((sum, { status }) => sum + total(status.nodes.actual), 0);
-  const clouds = new Set(resources.map(({ status }) => status.cloud)).size;
-  return `${counted(resources.length, 'resource')} with ${counted(nodes, 'node')} on ${counted(clouds, 'cloud')}`;
+function summaryOf({ total, nodes, facets }: Fleet): string {
+  return `${counted(total, 'resource')} with ${counted(nodes, 'node')} on ${counted(facets.cloud.length, 'cloud')}`;
 }
 
 export function FleetPage({ query }: { query: URLSearchParams }): JSX.Element {
-  const [holding, setHolding] = useState(false);
+  const subject = query.toString();
   const live = useLive<Fleet>({
-    initial: lastSeen,
-    async read(before, catchingUp) {
-      lastSeen = await readFleet(api, before, catchingUp);
-      return lastSeen;
+    subject,
+    initial: lastSeen?.subject === subject ? lastSeen : undefined,
+    async read(before) {
+      const value = await readFleet(api, filtersIn(query), before);
+      lastSeen = { subject, value, at: new Date().toISOString() };
+      return value;
     },
-    pause: () => ROUND_MILLISECONDS,
+    pause: ({ total }) => PAUSES.usual * Math.max(1, total / FULL_PACE_RESOURCES),
   });
+  const dialogs = useDialogs<'hold'>(live.refresh);
+  const mayHold = useContext(Caller)?.admin ?? true;
   const fleet = live.value;
-  const resources = [...(fleet?.resources.values() ?? [])];
-  const holds = fleet?.holds.filter(({ scope }) => scope !== 'resource') ?? [];
-  const closeHold = (): void => {
-    setHolding(false);
-    live.refresh();
-  };
+  const populated = fleet !== undefined && fleet.total > 0;
   const actions = (
-    <>
-      <button type="button" onClick={() => setHolding(true)}>
-        <Icon name="pause" />
-        Hold everything
-      </button>
+    <Buttons choices={[mayHold && { label: 'Hold everything', onPress: dialogs.opener('hold') }]}>
       <a class="button primary" href="/new">
         <Icon name="plus" />
         New resource
       </a>
-    </>
+    </Buttons>
   );
-  const populated = resources.length > 0;
   return (
     <>
-      <Heading title="Fleet" about={populated && summaryOf(resources)} actions={populated && actions} />
       <Freshness reading={live} />
-      <Holds holds={holds} onChange={live.refresh} />
+      <Heading title="Fleet" about={populated && summaryOf(fleet)} actions={populated && actions} />
+      <Holds holds={fleet?.holds.filter(({ scope }) => scope !== 'resource') ?? []} onChange={live.refresh} />
       {fleet && (populated ? <Listing fleet={fleet} query={query} /> : <Welcome />)}
-      {holding && <HoldDialog onClose={closeHold} />}
+      {dialogs.open && <HoldDialog subject={{ scope: 'all' }} onClose={dialogs.close} />}
     </>
   );
 }

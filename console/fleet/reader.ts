@@ -1,59 +1,40 @@
-import type { DroverClient, HoldView, OperationView, ResourceView } from '../../client/index.ts';
-import { isProblem } from '../../client/index.ts';
-import { LIMITS } from '../../model/contract/limits.ts';
+import type { DroverClient, FleetView, Query, ResourceView } from '../../client/index.ts';
 
-export type FleetApi = Pick<DroverClient, 'listResources' | 'listHolds' | 'getOperation' | 'getResource'>;
-
-export interface Fleet {
-  resources: Map<string, ResourceView>;
-  /** The running operations that are being followed, by resource. */
-  operations: Map<string, OperationView>;
-  holds: HoldView[];
-  /** Where the next page to be read starts. */
-  cursor?: string;
+export interface Row {
+  resource: ResourceView;
+  /** What the overview said of the resource when it was read. */
+  mark: string;
+  readAt: number;
 }
 
-export const MOST_FOLLOWED = 8;
+export interface Fleet extends Omit<FleetView, 'items'> {
+  rows: Row[];
+}
 
-/** A page says all there is to say about its stretch of names, so what it lacks has been deleted. */
-async function readPage(api: FleetApi, fleet: Fleet): Promise<void> {
-  const { resources, cursor = '' } = fleet;
-  const { items, next } = await api.listResources({ limit: LIMITS.pageSize, next: fleet.cursor });
-  for (const name of resources.keys()) {
-    if (name > cursor && (next === null || name <= next)) resources.delete(name);
+/** Keeps the address of a request well inside API Gateway's limit. */
+const NAMES_AT_ONCE = 50;
+/** For the little that a stamp does not cover, such as the time of the last check. */
+const FRESH_MILLISECONDS = 15 * 60_000;
+
+const markOf = ({ stamp, standings }: FleetView['items'][number]): string => [stamp, ...standings].join();
+
+/** A rule that fires changes what is desired, and nothing that is stored. */
+function isFresh({ resource, readAt }: Row, now: number): boolean {
+  const hasFired = resource.status.transitions.some(({ at }) => Date.parse(at) > readAt && Date.parse(at) <= now);
+  return now - readAt < FRESH_MILLISECONDS && !hasFired;
+}
+
+/** The server counts, searches and ranks. A resource is read only if it is new on the page, or has changed. */
+export async function readFleet(api: DroverClient, query: Query<'getFleet'>, before?: Fleet): Promise<Fleet> {
+  const readAt = Date.now();
+  const { items, ...overview } = await api.getFleet(query);
+  const marks = new Map(items.map((item) => [item.name, markOf(item)]));
+  const kept = before?.rows.filter((row) => row.mark === marks.get(row.resource.name) && isFresh(row, readAt));
+  const rows = new Map(kept?.map((row) => [row.resource.name, row]));
+  const lacking = [...marks.keys()].filter((name) => !rows.has(name));
+  while (lacking.length > 0) {
+    for await (const resource of api.resources({ names: lacking.splice(0, NAMES_AT_ONCE).join() }))
+      rows.set(resource.name, { resource, mark: marks.get(resource.name) ?? '', readAt });
   }
-  for (const resource of items) resources.set(resource.name, resource);
-  fleet.cursor = next ?? undefined;
-}
-
-async function follow(api: FleetApi, fleet: Fleet, name: string, id: string): Promise<void> {
-  try {
-    const operation = await api.getOperation(name, id);
-    if (operation.status === 'running') fleet.operations.set(name, operation);
-    else fleet.resources.set(name, await api.getResource(name));
-  } catch (error) {
-    if (!isProblem(error, 'not-found')) throw error;
-    fleet.resources.delete(name);
-  }
-}
-
-/**
- * One round of live updates. Unless `whole`, it reads a single page, the one after the last round's,
- * so an open console costs the same whether the fleet has a hundred resources or thousands.
- */
-export async function readFleet(api: FleetApi, before: Fleet | undefined, whole: boolean): Promise<Fleet> {
-  const fleet: Fleet = {
-    resources: new Map(before?.resources),
-    operations: new Map(),
-    holds: (await api.listHolds()).items,
-    cursor: whole ? undefined : before?.cursor,
-  };
-  do await readPage(api, fleet);
-  while (whole && fleet.cursor !== undefined);
-
-  const running = [...fleet.resources.values()]
-    .flatMap(({ name, status: { operation: id } }) => (id ? [{ name, id }] : []))
-    .sort((one, other) => (one.name < other.name ? -1 : 1));
-  await Promise.all(running.slice(0, MOST_FOLLOWED).map(({ name, id }) => follow(api, fleet, name, id)));
-  return fleet;
+  return { ...overview, rows: items.flatMap(({ name }) => rows.get(name) ?? []) };
 }

@@ -1,51 +1,84 @@
 import type { JSX } from 'preact';
-import type { OperationView, ResourceView } from '../../client/index.ts';
+import type { ResourceView } from '../../client/index.ts';
+import { regionOf, tagsOf } from '../../model/display/labels.ts';
+import { changesAmong } from '../../model/display/transitions.ts';
 import { NodeBar, NodeCount, total } from '../nodes.tsx';
 import { operationPath, resourcePath } from '../routing.ts';
 import { PhaseBadge, Tag } from '../ui/badge.tsx';
 import { Elapsed, Relative } from '../ui/time.tsx';
-import { activityOf, CLOUD_TITLES, driftTitle, kindTitle, regionOf, transitionVerb } from '../words.ts';
-import type { Fleet } from './reader.ts';
-import { nextTransition } from './selection.ts';
+import { capitalised, cloudTitle, counted, driftTitle, kindTitle, transitionVerb } from '../words.ts';
+import type { Row } from './reader.ts';
 
-interface RowProps {
-  resource: ResourceView;
-  operation?: OperationView;
-}
+const MOST_TAGS = 3;
+const LONG_UNCHECKED_MILLISECONDS = 3_600_000;
 
-/** What Drover is doing, or else what is wrong, or else when it last looked. */
-function Happening({ resource: { name, status }, operation }: RowProps): JSX.Element | null {
-  if (status.operation) {
+/** What Drover is doing, or else what is wrong. */
+function Happening({ resource: { name, status }, readAt }: Row): JSX.Element | null {
+  const { operation, activity, check_error, checked_at } = status;
+  if (operation && activity) {
     return (
-      <a class="activity" href={operationPath(name, status.operation)}>
-        {operation ? activityOf(operation) : (status.message ?? 'See the operation')}
-        {operation && (
-          <span class="muted">
-            {' · '}
-            <Elapsed of={operation} />
-          </span>
-        )}
+      <a class="activity" href={operationPath(name, operation)}>
+        {activity.held ? 'An operation waits for the release' : activity.summary}
+        <span class="muted">
+          {' · '}
+          <Elapsed of={activity} />
+        </span>
       </a>
     );
   }
-  if (status.check_error) return <span title={status.check_error.message}>{status.check_error.message}</span>;
   const drift = status.drift.map(({ path }) => driftTitle(path)).join(', ');
-  const text = status.phase === 'drifted' ? drift : status.message;
-  if (text) return <span title={status.message ?? text}>{text}</span>;
-  if (status.phase !== 'ready' || !status.checked_at) return null;
+  const text = check_error?.message ?? (status.phase === 'drifted' ? drift : status.message);
+  if (text) return <span>{text}</span>;
+  if (!checked_at || readAt - Date.parse(checked_at) < LONG_UNCHECKED_MILLISECONDS) return null;
   return (
-    <span class="routine">
-      Checked <Relative time={status.checked_at} />
+    <span>
+      Last checked <Relative time={checked_at} />
     </span>
   );
 }
 
-function Row({ resource, operation, held }: RowProps & { held: boolean }): JSX.Element {
+/** What is overdue, or else the next sleep, wake or expiry, or failing those the next scheduled change. */
+function Next({ status: { due, holds, transitions } }: Pick<ResourceView, 'status'>): JSX.Element | null {
+  if (due) {
+    return (
+      <>
+        {capitalised(due)} is due {holds.length > 0 && <small>once released</small>}
+      </>
+    );
+  }
+  const changes = changesAmong(transitions);
+  const next = changes.find(({ state }) => state) ?? changes[0];
+  if (!next) return null;
+  return (
+    <>
+      {transitionVerb(next)}{' '}
+      <small>
+        <Relative time={next.at} />
+        {holds.length > 0 && ', if released'}
+      </small>
+    </>
+  );
+}
+
+function Labels({ resource: { spec, workspace } }: Pick<Row, 'resource'>): JSX.Element {
+  const tags = tagsOf(spec);
+  return (
+    <div class="labels">
+      {workspace && <Tag icon="branch">{workspace}</Tag>}
+      {tags.slice(0, MOST_TAGS).map((tag) => (
+        <Tag key={tag}>{tag}</Tag>
+      ))}
+      {tags.length > MOST_TAGS && <small>+{tags.length - MOST_TAGS}</small>}
+    </div>
+  );
+}
+
+function ResourceRow(row: Row): JSX.Element {
+  const { resource } = row;
   const { name, kind, policy, status } = resource;
   const nodes = { actual: total(status.nodes.actual), desired: total(status.nodes.desired) };
-  const next = nextTransition(resource);
   return (
-    <tr class={`phase-${status.phase}`}>
+    <tr class={`phase-${status.check_error ? 'unchecked' : status.phase}`}>
       <th scope="row" class="cell-name">
         <a href={resourcePath(name)}>{name}</a>
         <small>{kindTitle(kind)}</small>
@@ -55,7 +88,7 @@ function Row({ resource, operation, held }: RowProps & { held: boolean }): JSX.E
       </td>
       <td class="cell-now">
         <div class="clamped">
-          {held && (
+          {status.holds.length > 0 && (
             <Tag tone="warn" icon="pause">
               On hold
             </Tag>
@@ -63,37 +96,34 @@ function Row({ resource, operation, held }: RowProps & { held: boolean }): JSX.E
           {status.check_error && <Tag tone="bad">Checks failing</Tag>}
           {policy.paused && <Tag icon="pause">Paused</Tag>}
           {status.drift.length > 0 && <Tag tone="warn">{`${status.drift.length} drifted`}</Tag>}
-          <Happening resource={resource} operation={operation} />
+          {status.outdated_nodes > 0 && <Tag tone="warn">{counted(status.outdated_nodes, 'outdated node')}</Tag>}
+          {status.replacement && <Tag tone="warn">Two objects</Tag>}
+          <Happening {...row} />
         </div>
       </td>
+      <td class="cell-labels">
+        <Labels resource={resource} />
+      </td>
       <td class="cell-place">
-        {CLOUD_TITLES[status.cloud]} <small>{regionOf(resource)}</small>
+        {cloudTitle(status.cloud)} <small>{regionOf(resource)}</small>
       </td>
       <td class="cell-nodes">
         <NodeCount {...nodes} />
         <NodeBar {...nodes} />
       </td>
       <td class="cell-next">
-        {next && (
-          <>
-            {transitionVerb(next)}{' '}
-            <small>
-              <Relative time={next.at} />
-            </small>
-          </>
-        )}
+        <Next status={status} />
       </td>
     </tr>
   );
 }
 
-export function FleetTable({ resources, fleet }: { resources: ResourceView[]; fleet: Fleet }): JSX.Element {
-  const held = new Set(fleet.holds.filter(({ scope }) => scope === 'resource').map(({ name }) => name));
+export function FleetTable({ rows }: { rows: Row[] }): JSX.Element {
   return (
     <table class="fleet" aria-label="Resources, most urgent first">
       <thead>
         <tr>
-          {['Resource', 'Phase', 'Right now', 'Where', 'Nodes', 'Next'].map((title) => (
+          {['Resource', 'Phase', 'Right now', 'Tags', 'Where', 'Nodes', 'Next'].map((title) => (
             <th key={title} scope="col">
               {title}
             </th>
@@ -101,13 +131,8 @@ export function FleetTable({ resources, fleet }: { resources: ResourceView[]; fl
         </tr>
       </thead>
       <tbody>
-        {resources.map((resource) => (
-          <Row
-            key={resource.name}
-            resource={resource}
-            operation={fleet.operations.get(resource.name)}
-            held={held.has(resource.name)}
-          />
+        {rows.map((row) => (
+          <ResourceRow key={row.resource.name} {...row} />
         ))}
       </tbody>
     </table>

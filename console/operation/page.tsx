@@ -1,42 +1,54 @@
 import type { JSX } from 'preact';
-import type { OperationView } from '../../client/index.ts';
-import { isHeld } from '../../model/display/operations.ts';
+import type { OperationView, ResourceView } from '../../client/index.ts';
+import { callerName } from '../../model/display/operations.ts';
 import { api, unlessAbsent } from '../api.ts';
-import { Calls } from '../editor/plan.tsx';
 import { useLive } from '../live.ts';
-import { Badge } from '../ui/badge.tsx';
+import { Calls, Warnings } from '../plan/plan.tsx';
+import { pauseFor } from '../resource/reader.ts';
+import { OutdatedNodes } from '../resource/roll.tsx';
+import { Badge, stateOf } from '../ui/badge.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { Card, Facts, Freshness, Heading, NotFound } from '../ui/page.tsx';
+import { Card, Facts, Freshness, Heading, NotFound, underFleet } from '../ui/page.tsx';
 import { clockTime, Elapsed, Relative } from '../ui/time.tsx';
-import { activityOf, callerName, operationTitle } from '../words.ts';
-import { CancelButton } from './cancel.tsx';
+import { operationTitle } from '../words.ts';
 import { executionUrl } from './execution.ts';
 import { Failure, Kept } from './outcome.tsx';
+import { Progress } from './progress.tsx';
 import { Timeline } from './timeline.tsx';
+import { LeftUndone, NextStep, Outlook } from './unfinished.tsx';
 
-function Outcome({ operation }: { operation: OperationView }): JSX.Element {
+interface Found {
+  operation?: OperationView;
+  resource?: ResourceView;
+}
+
+const isOutstanding = ({ operation, resource }: Found): boolean =>
+  operation !== undefined && resource?.status.unfinished?.operation === operation.id;
+
+function Stopped({ operation, resource, onChange }: Found & { onChange(): void }): JSX.Element | null {
+  if (!operation?.error) return null;
   const { status, error, steps } = operation;
-  const shownAtItsStep = steps.some((step) => step.status === 'failed' && step.error?.message === error?.message);
+  const shownAtItsStep = steps.some((step) => step.status === 'failed' && step.error?.message === error.message);
+  const outstanding = isOutstanding({ operation, resource }) ? resource : undefined;
   return (
-    <>
-      {isHeld(operation) && (
-        <Notice tone="warn" icon="pause" title="Waiting on a hold">
-          {operation.message}
-        </Notice>
+    <Notice
+      tone={status === 'cancelled' ? 'warn' : 'bad'}
+      title="It did not finish"
+      actions={outstanding && <NextStep resource={outstanding} onChange={onChange} />}
+    >
+      {!shownAtItsStep && <Failure failure={error} />}
+      <LeftUndone operation={operation} />
+      {outstanding ? (
+        <Outlook status={outstanding.status} />
+      ) : (
+        <p class="outlook">The resource has moved on since. Its own page says how it stands.</p>
       )}
-      {status === 'running' && !isHeld(operation) && <Notice tone="busy">{activityOf(operation)}</Notice>}
-      {error && !shownAtItsStep && (
-        <Notice tone={status === 'cancelled' ? 'quiet' : 'bad'} title="Why it stopped">
-          <Failure failure={error} />
-        </Notice>
-      )}
-      <Kept operation={operation} />
-    </>
+    </Notice>
   );
 }
 
 function Details({ operation, deployed }: { operation: OperationView; deployed: boolean }): JSX.Element {
-  const { id, requested_by, generation, started_at, ended_at, execution } = operation;
+  const { id, requested_by, approved_by, generation, started_at, ended_at, execution } = operation;
   const url = deployed && execution && executionUrl(execution);
   const link = url && (
     <a href={url} target="_blank" rel="noreferrer">
@@ -63,6 +75,7 @@ function Details({ operation, deployed }: { operation: OperationView; deployed: 
               {requested_by}
             </code>,
           ],
+          ['Approved by', approved_by?.map(callerName).join(', ')],
           ['Execution', link],
         ]}
       />
@@ -71,28 +84,37 @@ function Details({ operation, deployed }: { operation: OperationView; deployed: 
 }
 
 export function OperationPage({ name, id, deployed }: { name: string; id: string; deployed: boolean }): JSX.Element {
-  const live = useLive<{ operation?: OperationView }>({
-    read: async () => ({ operation: await unlessAbsent(api.getOperation(name, id)) }),
-    pause: ({ operation }) => (operation?.status === 'running' ? 1500 : undefined),
+  const live = useLive<Found>({
+    // In this order, the resource is never from before the operation's end.
+    read: async () => ({
+      operation: await unlessAbsent(api.getOperation(name, id)),
+      resource: await unlessAbsent(api.getResource(name)),
+    }),
+    pause: (found) =>
+      found.operation?.status === 'running' || isOutstanding(found) ? pauseFor(found.resource) : undefined,
   });
   if (!live.value) return <Freshness reading={live} />;
-  const { operation } = live.value;
+  const { operation, resource } = live.value;
   if (!operation) return <NotFound>The history of {name} has no such operation.</NotFound>;
+  const running = operation.status === 'running';
   return (
     <>
+      <Freshness reading={live} />
       <Heading
         title={operationTitle(operation)}
-        under={{ resource: name }}
-        badges={<Badge state={operation.status} />}
+        under={underFleet(name)}
+        badges={<Badge state={stateOf(operation)} />}
         about={
           <>
             Started <Relative time={operation.started_at} /> by {callerName(operation.requested_by)}
           </>
         }
-        actions={operation.status === 'running' && <CancelButton operation={operation} onChange={live.refresh} />}
       />
-      <Freshness reading={live} />
-      <Outcome operation={operation} />
+      {running && <Progress operation={operation} resource={resource} onChange={live.refresh} />}
+      {running && resource && <OutdatedNodes resource={resource} onChange={live.refresh} />}
+      <Stopped operation={operation} resource={resource} onChange={live.refresh} />
+      <Warnings warnings={operation.warnings ?? []} />
+      <Kept operation={operation} />
       <div class="columns">
         <Card title="Steps">
           <Timeline operation={operation} />

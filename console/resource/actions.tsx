@@ -1,12 +1,10 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { ResourceView } from '../../client/index.ts';
-import { isMeantAwake } from '../fleet/selection.ts';
-import { HoldDialog } from '../holds.tsx';
+import { HoldDialog } from '../holds/holds.tsx';
 import { editorPath } from '../routing.ts';
-import { DeleteDialog, OverrideDialog } from './dialogs.tsx';
-
-type Choice = 'hold' | 'wake' | 'sleep' | 'delete';
+import { Buttons } from '../ui/buttons.tsx';
+import { useDialogs } from '../ui/dialog.tsx';
+import { DeleteDialog, OverrideDialog, overrideLabel } from './dialogs.tsx';
 
 interface ActionsProps {
   resource: ResourceView;
@@ -15,32 +13,32 @@ interface ActionsProps {
 }
 
 export function Actions({ resource, onReconcile, onChange }: ActionsProps): JSX.Element {
-  const [open, setOpen] = useState<Choice>();
+  const { open, opener, close } = useDialogs<'hold' | 'wake' | 'sleep' | 'delete'>(onChange);
   const { name, policy, status } = resource;
-  const deleting = status.phase === 'deleting';
-  const close = (): void => {
-    setOpen(undefined);
-    onChange();
-  };
-  const button = (choice: Choice, label: string, disabled = false): JSX.Element => (
-    <button type="button" class={choice} disabled={disabled} onClick={() => setOpen(choice)}>
-      {label}
-    </button>
-  );
+  const deleting = status.phase === 'deleting' && 'It is being deleted.';
+  const mayNotGo = deleting || (policy.protect && 'policy.protect rules out sleep and deletion.');
+  const verb = status.awake ? 'sleep' : 'wake';
   return (
     <>
-      <button type="button" disabled={status.operation !== null} onClick={onReconcile}>
-        Reconcile
-      </button>
-      {button('hold', 'Hold')}
-      {isMeantAwake(resource) ? button('sleep', 'Sleep', deleting || policy.protect) : button('wake', 'Wake', deleting)}
-      {button('delete', 'Delete', deleting || policy.protect)}
-      {!deleting && (
-        <a class="button primary" href={editorPath(name)}>
-          Edit
-        </a>
-      )}
-      {open === 'hold' && <HoldDialog name={name} onClose={close} />}
+      <Buttons
+        choices={[
+          {
+            label: 'Reconcile',
+            whyNot: deleting || (status.operation !== null && 'Reconcile has to wait for the operation to end.'),
+            onPress: onReconcile,
+          },
+          { label: 'Hold', onPress: opener('hold') },
+          { label: overrideLabel(verb, status), whyNot: status.awake ? mayNotGo : deleting, onPress: opener(verb) },
+          { label: 'Delete', look: 'delete', whyNot: mayNotGo, onPress: opener('delete') },
+        ]}
+      >
+        {!deleting && (
+          <a class="button primary" href={editorPath(name)}>
+            Edit
+          </a>
+        )}
+      </Buttons>
+      {open === 'hold' && <HoldDialog subject={{ scope: 'resource', name }} onClose={close} />}
       {open === 'delete' && <DeleteDialog resource={resource} onClose={close} />}
       {(open === 'wake' || open === 'sleep') && <OverrideDialog resource={resource} verb={open} onClose={close} />}
     </>

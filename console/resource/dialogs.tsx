@@ -1,26 +1,25 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { Reply, ResourceView } from '../../client/index.ts';
-import { api, messageOf } from '../api.ts';
-import { Calls, Warnings } from '../editor/plan.tsx';
-import { Dialog, TextField } from '../ui/dialog.tsx';
+import { useState } from 'preact/hooks';
+import type { ResourceView } from '../../client/index.ts';
+import { api } from '../api.ts';
+import { useOnce } from '../live.ts';
+import { Calls, Demand, Destroys, Warnings } from '../plan/plan.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { TextField } from '../ui/fields.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { OwnedByGit } from './warnings.tsx';
 
-interface DialogProps {
+export interface DialogProps {
   resource: ResourceView;
   onClose(): void;
 }
 
-export function DeleteDialog({ resource: { name, policy }, onClose }: DialogProps): JSX.Element {
+type Override = 'wake' | 'sleep';
+
+export function DeleteDialog({ resource: { name, policy, workspace }, onClose }: DialogProps): JSX.Element {
   const [keep, setKeep] = useState(false);
-  const [{ plan, problem }, setPlanned] = useState<{ plan?: Reply<'planDelete'>; problem?: string }>({});
   // Planned once, so that its etag is that of what was reviewed.
-  useEffect(() => {
-    api.planDelete(name).then(
-      (reply) => setPlanned({ plan: reply }),
-      (error) => setPlanned({ problem: messageOf(error) }),
-    );
-  }, [name]);
+  const { value: plan, problem } = useOnce(() => api.planDelete(name));
   const forgets = keep || policy.on_delete === 'keep';
   return (
     <Dialog
@@ -28,15 +27,18 @@ export function DeleteDialog({ resource: { name, policy }, onClose }: DialogProp
       verb={forgets ? 'Forget' : 'Delete'}
       consent={name}
       // Forgetting has to work when the cloud cannot be reached.
-      ready={keep || plan !== undefined}
-      act={() => api.deleteResource(name, { keep, etag: plan?.etag })}
+      whyNot={!keep && !plan && 'There is no plan yet.'}
+      explained
+      act={(message) => api.deleteResource(name, { keep, etag: plan?.etag, message })}
       onClose={onClose}
     >
+      {!keep && plan && <Destroys destroys={plan.destroys} />}
       <p>
         {forgets
           ? 'Drover forgets it. It stays in the cloud, running and billed.'
           : 'This cannot be undone, and the data on deleted machines is lost. The history stays in Drover.'}
       </p>
+      <OwnedByGit workspace={workspace} />
       {!keep && !plan && <Notice tone={problem ? 'bad' : 'busy'}>{problem ?? 'Planning against the cloud…'}</Notice>}
       {!keep && plan && (
         <>
@@ -44,6 +46,7 @@ export function DeleteDialog({ resource: { name, policy }, onClose }: DialogProp
           <Warnings warnings={plan.warnings} />
         </>
       )}
+      <Demand demand={plan?.needs_approval} />
       {policy.on_delete !== 'keep' && (
         <label class="check">
           <input type="checkbox" checked={keep} onChange={() => setKeep(!keep)} />
@@ -54,28 +57,38 @@ export function DeleteDialog({ resource: { name, policy }, onClose }: DialogProp
   );
 }
 
-export function OverrideDialog({ resource, verb, onClose }: DialogProps & { verb: 'wake' | 'sleep' }): JSX.Element {
-  const { name, schedule } = resource;
+/** The opposite is due and has not happened, so this only calls it off. */
+const callsOff = (verb: Override, { due }: ResourceView['status']): boolean =>
+  due === (verb === 'wake' ? 'sleep' : 'wake');
+
+export function overrideLabel(verb: Override, status: ResourceView['status']): string {
+  if (verb === 'wake') return callsOff(verb, status) ? 'Keep awake' : 'Wake';
+  return callsOff(verb, status) ? 'Keep asleep' : 'Sleep';
+}
+
+export function OverrideDialog({ resource, verb, onClose }: DialogProps & { verb: Override }): JSX.Element {
+  const { name, schedule, status } = resource;
   const [span, setSpan] = useState('');
+  const label = overrideLabel(verb, status);
   const waking = verb === 'wake';
-  const opposite = waking ? 'put to sleep' : 'woken';
+  const effect = waking
+    ? 'Drover builds it again from its manifest.'
+    : 'Sleep deletes it in the cloud, with the data on its own disks. The manifest is kept for when it wakes.';
   return (
     <Dialog
-      title={waking ? `Wake ${name}` : `Put ${name} to sleep`}
-      verb={waking ? 'Wake' : 'Sleep'}
-      consent={waking ? undefined : name}
+      title={`${label}: ${name}`}
+      verb={label}
+      consent={label === 'Sleep' ? name : undefined}
       act={() => api[verb](name, { for: span.trim() || undefined })}
       onClose={onClose}
     >
-      <p>
-        {waking
-          ? 'Drover builds it again from its manifest.'
-          : 'Sleep deletes it in the cloud, with the data on its own disks. The manifest is kept for when it wakes.'}
-      </p>
+      <p>{callsOff(verb, status) ? `The ${status.due} that is due is called off.` : effect}</p>
       <TextField
         label="For how long, such as 3h (optional)"
         placeholder={
-          schedule?.rules.some(({ state }) => state) ? 'Until the next rule fires' : `Until it is ${opposite}`
+          schedule?.rules.some(({ state }) => state)
+            ? 'Until the next rule fires'
+            : `Until it is ${waking ? 'put to sleep' : 'woken'}`
         }
         value={span}
         onChange={setSpan}

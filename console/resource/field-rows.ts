@@ -4,10 +4,13 @@ import type { ListKeys } from './list-keys.ts';
 
 export interface FieldRow {
   path: string;
+  /** The schedule's value, while that is in force. */
   declared: unknown;
   observed: unknown;
   /** Only the engine knows what is drift: other values differ by spelling, a schedule or an autoscaler. */
   note?: 'drifted' | 'ignored' | 'scheduled';
+  /** What the spec says, if the schedule has put something else in its place. */
+  overridden?: unknown;
 }
 
 interface Place {
@@ -41,20 +44,26 @@ function leavesOf(declared: unknown, observed: unknown, { path, fields }: Place,
   });
 }
 
+const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+
 function touchesAny(text: string, others: string[]): boolean {
   const path = parsePath(text);
   return others.map(parsePath).some((other) => path && other && overlaps(path, other));
 }
 
 /** Every field that is declared or observed, with list items paired by their keys and not by their order. */
-export function fieldRows({ spec, observed, policy, schedule, status }: ResourceView, keys: ListKeys): FieldRow[] {
+export function fieldRows({ spec, observed, policy, status }: ResourceView, keys: ListKeys): FieldRow[] {
+  const root = { path: [], fields: [] };
+  const inSpec = new Map(leavesOf(spec, undefined, root, keys).map(({ path, declared }) => [path, declared]));
   const drifted = status.drift.map(({ path }) => path);
-  const scheduled = schedule?.rules.flatMap(({ set = {} }) => Object.keys(set)) ?? [];
   const noteOn = (row: FieldRow): FieldRow['note'] => {
-    const differs = JSON.stringify(row.declared) !== JSON.stringify(row.observed);
+    const differs = !isSame(row.declared, row.observed);
     if (drifted.includes(row.path) || (differs && touchesAny(row.path, drifted))) return 'drifted';
     if (touchesAny(row.path, policy.ignore)) return 'ignored';
-    return touchesAny(row.path, scheduled) ? 'scheduled' : undefined;
+    return isSame(inSpec.get(row.path), row.declared) ? undefined : 'scheduled';
   };
-  return leavesOf(spec, observed, { path: [], fields: [] }, keys).map((row) => ({ ...row, note: noteOn(row) }));
+  return leavesOf(status.scheduled_spec ?? spec, observed, root, keys).map((row) => {
+    const written = inSpec.get(row.path);
+    return { ...row, note: noteOn(row), overridden: isSame(written, row.declared) ? undefined : written };
+  });
 }

@@ -13,7 +13,7 @@ function Columns(): JSX.Element {
     <thead>
       <tr>
         <th scope="col">Field</th>
-        <th scope="col">Declared</th>
+        <th scope="col">Desired</th>
         <th scope="col">Observed</th>
       </tr>
     </thead>
@@ -25,7 +25,7 @@ export function Drift({ drift }: { drift: DriftView[] }): JSX.Element {
     <Card title="Drift">
       <table class="fields">
         <Columns />
-        {drift.map(({ path, declared, found, since, reason }) => (
+        {drift.map(({ path, declared, found, since, reason, held }) => (
           <tbody key={path} class="drift">
             <tr>
               <th scope="row">{driftTitle(path) === path ? <FieldPath path={path} /> : driftTitle(path)}</th>
@@ -38,7 +38,8 @@ export function Drift({ drift }: { drift: DriftView[] }): JSX.Element {
             </tr>
             <tr>
               <td colSpan={3} class="muted">
-                First seen <Relative time={since} />. {reason && `Not mended: ${reason}`}
+                First seen <Relative time={since} />.{' '}
+                {held ? 'Mended once the hold is released.' : reason && `Not mended: ${reason}`}
               </td>
             </tr>
           </tbody>
@@ -59,11 +60,11 @@ export function Fields({ resource }: { resource: ResourceView }): JSX.Element {
     </label>
   );
   return (
-    <Card title="Declared and observed" aside={toggle}>
+    <Card title="Desired and observed" aside={toggle}>
       <table class="fields">
         <Columns />
         <tbody>
-          {(everything ? rows : chosen).map(({ path, declared, observed, note }) => (
+          {(everything ? rows : chosen).map(({ path, declared, observed, note, overridden }) => (
             <tr key={path} class={note}>
               <th scope="row">
                 <FieldPath path={path} />{' '}
@@ -71,6 +72,11 @@ export function Fields({ resource }: { resource: ResourceView }): JSX.Element {
               </th>
               <td>
                 <Value of={declared} />
+                {overridden !== undefined && (
+                  <small>
+                    by the schedule, in place of <Value of={overridden} />
+                  </small>
+                )}
               </td>
               <td>
                 <Value of={observed} unset={resource.observed ? 'not reported' : '–'} />

@@ -1,89 +1,83 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
-import type { OperationView, ResourceView } from '../../client/index.ts';
-import { api, unlessAbsent } from '../api.ts';
-import { Holds } from '../holds.tsx';
-import { useLive } from '../live.ts';
+import { useState } from 'preact/hooks';
+import type { ResourceView } from '../../client/index.ts';
+import { regionOf } from '../../model/display/labels.ts';
+import { api } from '../api.ts';
+import { Entries } from '../history/entries.tsx';
+import { Holds } from '../holds/holds.tsx';
+import { PAUSES, useLive } from '../live.ts';
 import { Kept } from '../operation/outcome.tsx';
-import { useAttempt } from '../ui/attempt.ts';
+import { Setback, useAttempt } from '../ui/attempt.tsx';
 import { PhaseBadge, Tag } from '../ui/badge.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { Freshness, Heading, NotFound } from '../ui/page.tsx';
-import { CLOUD_TITLES, kindTitle, regionOf } from '../words.ts';
+import { Card, Freshness, Heading, NotFound, underFleet } from '../ui/page.tsx';
+import { cloudTitle, kindTitle } from '../words.ts';
 import { Actions } from './actions.tsx';
 import { Drift, Fields } from './fields.tsx';
-import { History } from './history.tsx';
+import { Operations } from './operations.tsx';
+import { type Dossier, HISTORY_PAGE, pauseFor, readDossier } from './reader.ts';
+import { Replacement } from './replacement.tsx';
+import { OutdatedNodes } from './roll.tsx';
 import { Schedule } from './schedule.tsx';
-import { FailingChecks, Situation, StaleSecrets } from './situation.tsx';
+import { Situation } from './situation.tsx';
 import { Details, NodeGroups, Outputs } from './summary.tsx';
-
-interface Dossier {
-  /** Undefined once it is deleted; its history outlives it. */
-  resource?: ResourceView;
-  operations: OperationView[];
-  more: boolean;
-}
-
-const HISTORY_PAGE = 10;
-
-async function readHistory(name: string, pages: number): Promise<Omit<Dossier, 'resource'>> {
-  const operations: OperationView[] = [];
-  let next: string | undefined;
-  do {
-    const page = await unlessAbsent(api.listOperations(name, { limit: HISTORY_PAGE, next }));
-    operations.push(...(page?.items ?? []));
-    next = page?.next ?? undefined;
-  } while (next && operations.length < pages * HISTORY_PAGE);
-  return { operations, more: next !== undefined };
-}
+import { FailingChecks, StaleSecrets, Violations } from './warnings.tsx';
 
 function ResourceHeading({ resource, actions }: { resource: ResourceView; actions: JSX.Element }): JSX.Element {
-  const { name, kind, policy, status } = resource;
+  const { name, kind, policy, status, workspace } = resource;
   const badges = (
     <>
       <PhaseBadge status={status} />
       {policy.protect && <Tag icon="lock">Protected</Tag>}
       {policy.paused && <Tag icon="pause">Paused</Tag>}
+      {workspace && <Tag icon="branch">{workspace}</Tag>}
     </>
   );
-  const about = [kindTitle(kind), CLOUD_TITLES[status.cloud], regionOf(resource)].join(' · ');
-  return <Heading title={name} under={{}} badges={badges} about={about} actions={actions} />;
+  const about = [kindTitle(kind), cloudTitle(status.cloud), regionOf(resource)].join(' · ');
+  return <Heading title={name} under={underFleet()} badges={badges} about={about} actions={actions} />;
 }
 
 export function ResourcePage({ name }: { name: string }): JSX.Element {
-  const pages = useRef(1);
+  const [count, setCount] = useState(HISTORY_PAGE);
   const [checkAsked, setCheckAsked] = useState<{ after: string | null }>();
   const reconciling = useAttempt();
   const isChecking = ({ resource }: Dossier): boolean =>
     checkAsked !== undefined && resource?.status.checked_at === checkAsked.after && !resource.status.operation;
 
   const live = useLive<Dossier>({
-    async read() {
-      const [resource, history] = await Promise.all([
-        unlessAbsent(api.getResource(name)),
-        readHistory(name, pages.current),
-      ]);
-      return { resource, ...history };
-    },
-    pause: (dossier) => (dossier.resource?.status.operation || isChecking(dossier) ? 1500 : 5000),
+    subject: String(count),
+    read: (before, catchingUp) => readDossier(name, count, catchingUp ? undefined : before),
+    pause: (dossier) => (isChecking(dossier) ? PAUSES.atWork : pauseFor(dossier.resource)),
   });
   if (!live.value) return <Freshness reading={live} />;
 
-  const { resource, operations, more } = live.value;
-  const [latest] = operations;
-  const showOlder = (): void => {
-    pages.current += 1;
-    live.refresh();
-  };
-  const history = <History operations={operations} onMore={more ? showOlder : undefined} />;
+  const { resource, operations, entries } = live.value;
+  const [latest] = operations.items;
+  const older = (
+    <button type="button" onClick={() => setCount(count + HISTORY_PAGE)}>
+      Show older
+    </button>
+  );
+  const operationsCard = <Operations operations={operations.items}>{operations.more && older}</Operations>;
+  const historyCard = entries.items.length > 0 && (
+    <Card title="History">
+      <Entries entries={entries.items} within={{ name, resource }} />
+      {entries.more && older}
+    </Card>
+  );
   if (!resource) {
     if (!latest) return <NotFound>There is no resource called {name}.</NotFound>;
+    const about = 'Drover no longer manages a resource of this name.';
+    const fate = entries.items[0]?.renamed_from === name ? 'Renamed' : 'Deleted';
     return (
       <>
-        <Heading title={name} under={{}} badges={<Tag>Deleted</Tag>} about="Drover no longer manages this resource." />
-        <Kept operation={latest} />
         <Freshness reading={live} />
-        {history}
+        <Heading title={name} under={underFleet()} badges={<Tag>{fate}</Tag>} about={about} />
+        <Kept operation={latest} />
+        <div class="columns">
+          {historyCard}
+          {operationsCard}
+        </div>
       </>
     );
   }
@@ -97,24 +91,28 @@ export function ResourcePage({ name }: { name: string }): JSX.Element {
   const actions = <Actions resource={resource} onReconcile={reconcile} onChange={live.refresh} />;
   return (
     <>
-      <ResourceHeading resource={resource} actions={actions} />
       <Freshness reading={live} />
-      {reconciling.problem && <Notice tone="bad">{reconciling.problem}</Notice>}
+      <ResourceHeading resource={resource} actions={actions} />
+      <Setback of={reconciling} />
       {isChecking(live.value) && <Notice tone="busy">A check against the cloud is queued.</Notice>}
       <FailingChecks status={status} />
       <Holds holds={status.holds} onChange={live.refresh} />
-      <Situation resource={resource} latest={latest} onChange={live.refresh} />
+      <Situation resource={resource} operations={operations.items} onChange={live.refresh} />
+      <OutdatedNodes resource={resource} onChange={live.refresh} />
       <StaleSecrets {...resource} />
-      <div class={`columns dossier phase-${status.phase}`}>
+      <Violations status={status} />
+      <div class={`columns dossier phase-${status.check_error ? 'unchecked' : status.phase}`}>
         <div class="stack">
+          <Replacement resource={resource} onChange={live.refresh} />
           {status.drift.length > 0 && <Drift drift={status.drift} />}
           <NodeGroups nodes={status.nodes} />
-          {status.transitions.length > 0 && <Schedule resource={resource} />}
+          {status.transitions.length > 0 && <Schedule status={status} />}
+          {historyCard}
         </div>
         <div class="stack">
           <Details resource={resource} />
           {Object.keys(status.outputs).length > 0 && <Outputs outputs={status.outputs} />}
-          {history}
+          {operationsCard}
         </div>
         <Fields resource={resource} />
       </div>

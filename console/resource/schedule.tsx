@@ -1,24 +1,27 @@
 import type { JSX } from 'preact';
 import type { ResourceView, TransitionView } from '../../client/index.ts';
-import { isMeantAwake } from '../fleet/selection.ts';
+import { changesAmong } from '../../model/display/transitions.ts';
 import { Card } from '../ui/page.tsx';
 import { clockTime, Relative } from '../ui/time.tsx';
 import { transitionSentence } from '../words.ts';
 import { daysOf, stretchesOf, WEEK } from './week.ts';
 
 const STATE_TITLES = { present: 'Awake', absent: 'Asleep', expired: 'Expired', unknown: 'Not listed yet' };
+const OVERDUE_TITLES = {
+  sleep: 'Awake, though due to sleep',
+  wake: 'Asleep, though due to wake',
+  expiry: 'Due to expire',
+};
 const WEEKDAY = new Intl.DateTimeFormat(undefined, { weekday: 'short' });
-const MOST_UPCOMING = 4;
 /** A shorter part of a day has no room for its name. */
 const SHORTEST_NAMED = WEEK / 12;
 
 const share = (milliseconds: number): string => `${(100 * milliseconds) / WEEK}%`;
 
 export function Upcoming({ transitions }: { transitions: TransitionView[] }): JSX.Element {
-  const shown = transitions.filter(({ state }, index) => index < MOST_UPCOMING || state === 'expired');
   return (
     <ul class="upcoming">
-      {shown.map((transition) => (
+      {transitions.map((transition) => (
         <li key={transition.at + transitionSentence(transition)}>
           <span>{transitionSentence(transition)}</span>
           <span class="muted">
@@ -30,16 +33,20 @@ export function Upcoming({ transitions }: { transitions: TransitionView[] }): JS
   );
 }
 
-export function Schedule({ resource }: { resource: ResourceView }): JSX.Element {
+export function Schedule({ status }: Pick<ResourceView, 'status'>): JSX.Element {
   const now = Date.now();
-  const { transitions } = resource.status;
-  const stretches = stretchesOf(transitions, isMeantAwake(resource), now);
+  const transitions = changesAmong(status.transitions);
+  const stretches = stretchesOf(status, now);
+  const titles = { ...STATE_TITLES, overdue: status.due && OVERDUE_TITLES[status.due] };
   const changes = transitions.filter(({ at, set }) => set && Date.parse(at) < now + WEEK);
+  const listed = transitions.filter(
+    ({ at, state }, index) => Date.parse(at) < now + WEEK || index === 0 || state === 'expired',
+  );
   const legend = (
     <span class="legend muted">
       {[...new Set(stretches.map(({ state }) => state))].map((state) => (
         <span key={state}>
-          <i class={state} /> {STATE_TITLES[state]}
+          <i class={state} /> {titles[state]}
         </span>
       ))}
       {changes.length > 0 && (
@@ -51,6 +58,7 @@ export function Schedule({ resource }: { resource: ResourceView }): JSX.Element 
   );
   return (
     <Card title="The next seven days" aside={legend}>
+      {status.holds.length > 0 && <p>None of this happens while it is on hold.</p>}
       <div role="img" aria-label="The week's schedule. What comes next is listed below.">
         <div class="strip">
           {stretches.map(({ state, from, to }) => (
@@ -58,7 +66,7 @@ export function Schedule({ resource }: { resource: ResourceView }): JSX.Element 
               key={to}
               class={state}
               style={{ width: share(to - from) }}
-              title={`${STATE_TITLES[state]} from ${clockTime(from)} to ${clockTime(to)}`}
+              title={`${titles[state]} from ${clockTime(from)} to ${clockTime(to)}`}
             />
           ))}
           {changes.map((change) => (
@@ -78,7 +86,7 @@ export function Schedule({ resource }: { resource: ResourceView }): JSX.Element 
           ))}
         </div>
       </div>
-      <Upcoming transitions={transitions} />
+      <Upcoming transitions={listed} />
     </Card>
   );
 }

@@ -1,132 +1,125 @@
 import type { JSX } from 'preact';
-import type { OperationView, ResourceView } from '../../client/index.ts';
-import { isHeld } from '../../model/display/operations.ts';
-import { CancelButton } from '../operation/cancel.tsx';
+import type { DriftView, OperationView, ResourceView } from '../../client/index.ts';
+import { changesAmong } from '../../model/display/transitions.ts';
 import { Failure } from '../operation/outcome.tsx';
-import { editorPath, operationPath } from '../routing.ts';
+import { Progress } from '../operation/progress.tsx';
+import { LeftUndone, NextStep, Outlook, PlanLink } from '../operation/unfinished.tsx';
+import { operationPath } from '../routing.ts';
+import { Buttons } from '../ui/buttons.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { Elapsed, Relative } from '../ui/time.tsx';
-import { activityOf, counted, operationTitle } from '../words.ts';
+import { Relative } from '../ui/time.tsx';
+import { counted, operationTitle } from '../words.ts';
 
 interface SituationProps {
   resource: ResourceView;
-  latest: OperationView | undefined;
+  /** The latest, newest first. */
+  operations: OperationView[];
   onChange(): void;
 }
 
-function driftOutlook({ policy, status }: ResourceView): string {
-  if (policy.drift === 'report') return 'Its policy is to report drift, so Drover changes nothing by itself.';
-  if (policy.paused) return 'It is paused, so Drover changes nothing by itself.';
-  if (status.holds.length > 0) return 'Nothing is mended while it is on hold.';
-  if (status.drift.some(({ reason }) => reason)) return 'Drover will not mend all of it by itself; see why below.';
-  return 'Drover will mend it.';
+const DUE_TITLES = {
+  sleep: 'It is due to sleep, and is still running',
+  wake: 'It is due to wake, and is still asleep',
+  expiry: 'It has expired, and is not deleted yet',
+};
+
+function StepsLink({ operation: { resource, id } }: { operation: OperationView }): JSX.Element {
+  return (
+    <a class="button" href={operationPath(resource, id)}>
+      See the steps
+    </a>
+  );
 }
 
-export function FailingChecks({ status: { check_error } }: Pick<ResourceView, 'status'>): JSX.Element | null {
-  if (!check_error) return null;
+function Unfinished({ resource, operations, onChange }: SituationProps): JSX.Element {
+  const { status } = resource;
+  const { unfinished } = status;
+  const operation = unfinished && operations.find(({ id, error }) => error && id === (unfinished.operation ?? id));
+  const what = operation ? operationTitle(operation) : unfinished && `The ${unfinished.work}`;
+  const title = what ? `${what} ${unfinished?.cancelled ? 'was cancelled' : 'failed'}` : 'The cloud reports a fault';
+  const actions = (
+    <NextStep resource={resource} onChange={onChange}>
+      {operation && <StepsLink operation={operation} />}
+    </NextStep>
+  );
   return (
-    <Notice tone="bad" icon="warning" title="Checks are failing">
-      <p class="verbatim">{check_error.message}</p>
-      <p class="outlook">
-        They began to fail <Relative time={check_error.since} />, and this page shows what was known before that.
-      </p>
+    <Notice tone={unfinished?.cancelled ? 'warn' : 'bad'} title={title} actions={actions}>
+      <Failure failure={{ ...operation?.error, message: status.message ?? '' }} />
+      {operation && <LeftUndone operation={operation} />}
+      <Outlook status={status} />
     </Notice>
   );
 }
 
-export function StaleSecrets({ name, status: { stale_secrets } }: ResourceView): JSX.Element | null {
-  if (stale_secrets.length === 0) return null;
+function driftOutlook(drift: DriftView[]): string {
+  const mended = drift.filter(({ reason, held }) => held || !reason);
+  if (mended.length === 0) return 'Drover will not mend it by itself; see why below.';
+  const when = mended.some(({ held }) => held) ? 'as soon as the hold is released' : 'within moments';
+  return `Drover mends ${mended.length < drift.length ? 'some of it' : 'it'} ${when}, back to the values below.`;
+}
+
+function Drifted({ resource: { name, status } }: Pick<SituationProps, 'resource'>): JSX.Element {
+  // The API's message repeats the first reason, which the table of drift gives in full.
+  const unmended = status.drift.find(({ reason }) => reason);
+  const news = unmended ? status.message?.replace(`${unmended.path}: ${unmended.reason}`, '') : status.message;
+  const actions = (
+    <Buttons choices={[]}>
+      <PlanLink name={name} label="Plan a fix" />
+    </Buttons>
+  );
   return (
-    <Notice tone="warn" title="It has an older version of a secret">
-      {stale_secrets.map(({ path, secret, needs }) => (
-        <p key={path}>
-          <code>{path}</code> gets the new {secret}{' '}
-          {needs === 'apply' ? (
-            'at the next apply'
-          ) : (
-            <>
-              only with <code>drover apply --rebuild {name}</code>
-            </>
-          )}
-          .
-        </p>
-      ))}
+    <Notice tone="warn" title={`${counted(status.drift.length, 'difference')} from the manifest`} actions={actions}>
+      {driftOutlook(status.drift)} {news}
     </Notice>
   );
 }
 
-function NextTry({ status: { retry_at } }: Pick<ResourceView, 'status'>): JSX.Element {
-  if (!retry_at) return <p class="outlook">Drover keeps watching it, and waits for you before it tries again.</p>;
+function Asleep({ status }: Pick<ResourceView, 'status'>): JSX.Element {
+  const waking = changesAmong(status.transitions).find(({ state }) => state === 'present');
   return (
-    <p class="outlook">
-      Drover tries again <Relative time={retry_at} />.
-    </p>
+    <Notice tone="quiet" icon="moon" title="Nothing is running while it sleeps">
+      {waking ? (
+        <>
+          It is built again <Relative time={waking.at} />
+          {status.holds.length > 0 && ', if it is released by then'}.
+        </>
+      ) : (
+        'It stays asleep until it is woken.'
+      )}{' '}
+      {status.message}
+    </Notice>
   );
 }
 
 /** What is wrong, and what Drover is doing about it. */
-export function Situation({ resource, latest, onChange }: SituationProps): JSX.Element | null {
-  const { name, status } = resource;
-  const steps = latest && (
-    <a class="button" href={operationPath(name, latest.id)}>
-      See the steps
-    </a>
-  );
-  const fix = (
-    <a class="button" href={`${editorPath(name)}?plan`}>
-      Plan a fix
-    </a>
-  );
-
-  if (latest?.status === 'running') {
-    const actions = [steps, <CancelButton key={latest.id} operation={latest} onChange={onChange} />];
-    if (isHeld(latest)) {
-      return (
-        <Notice tone="warn" icon="pause" title={`${operationTitle(latest)} is waiting on a hold`} actions={actions} />
-      );
-    }
+export function Situation(props: SituationProps): JSX.Element | null {
+  const { resource, operations, onChange } = props;
+  const { status } = resource;
+  const running = operations.find(({ id, status: state }) => id === status.operation && state === 'running');
+  if (running) {
     return (
-      <Notice tone="busy" title={`${operationTitle(latest)} is running`} actions={actions}>
-        {activityOf(latest)}{' '}
-        <span class="muted" aria-hidden="true">
-          · <Elapsed of={latest} />
-        </span>
-      </Notice>
+      <Progress operation={running} resource={resource} onChange={onChange}>
+        <StepsLink operation={running} />
+      </Progress>
     );
   }
-  if (status.phase === 'failed') {
-    const title = latest?.error ? `${operationTitle(latest)} ${latest.status}` : 'The cloud reports a fault';
-    return (
-      <Notice tone="bad" title={title} actions={[latest?.error && steps, fix]}>
-        <Failure failure={{ ...latest?.error, message: status.message ?? '' }} />
-        {latest?.error && <NextTry status={status} />}
-      </Notice>
-    );
-  }
+  if (status.phase === 'failed') return <Unfinished {...props} />;
+  const due = status.due && (
+    <Notice tone="warn" title={DUE_TITLES[status.due]}>
+      {status.holds.length > 0
+        ? 'That goes ahead as soon as the hold is released.'
+        : (status.message ?? 'Drover begins that at its next check.')}
+    </Notice>
+  );
   if (status.phase === 'drifted') {
-    // The API's message repeats the first reason, which the table of drift gives in full.
-    const unmended = status.drift.find(({ reason }) => reason);
-    const news = unmended ? status.message?.replace(`${unmended.path}: ${unmended.reason}`, '') : status.message;
     return (
-      <Notice tone="warn" title={`${counted(status.drift.length, 'difference')} from the manifest`} actions={fix}>
-        {driftOutlook(resource)} {news}
-      </Notice>
+      <>
+        {due}
+        <Drifted resource={resource} />
+      </>
     );
   }
-  if (status.phase === 'asleep') {
-    const waking = status.transitions.find(({ state }) => state === 'present');
-    return (
-      <Notice tone="quiet" icon="moon" title="Nothing is running while it sleeps">
-        {waking ? (
-          <>
-            It is built again <Relative time={waking.at} />.
-          </>
-        ) : (
-          'It stays asleep until it is woken.'
-        )}{' '}
-        {status.message}
-      </Notice>
-    );
-  }
-  return status.message ? <Notice tone="quiet">{status.message}</Notice> : null;
+  if (due) return due;
+  if (status.phase === 'asleep') return <Asleep status={status} />;
+  return status.message && !status.check_error ? <Notice tone="quiet">{status.message}</Notice> : null;
 }

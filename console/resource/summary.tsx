@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { ResourceView } from '../../client/index.ts';
 import { own } from '../../model/spec/paths.ts';
 import { NodeBar, NodeCount } from '../nodes.tsx';
+import { addressOf } from '../routing.ts';
 import { Card, Facts } from '../ui/page.tsx';
 import { clockTime, Relative } from '../ui/time.tsx';
 
@@ -52,18 +53,19 @@ export function Outputs({ outputs }: { outputs: ResourceView['status']['outputs'
 }
 
 export function Details({ resource }: { resource: ResourceView }): JSX.Element {
-  const { account, policy, generation, schedule, status } = resource;
+  const { account, team, workspace, policy, generation, schedule, status } = resource;
   const { checked_at, external_id, observed_generation: reached } = status;
   const behind = reached > 0 ? `${generation}; the cloud is at ${reached}` : `${generation}, not reached yet`;
   return (
     <Card title="Details">
       <Facts
         rows={[
-          [
-            status.check_error ? 'Check last tried' : 'Last checked',
-            checked_at ? <Relative key="checked" time={checked_at} /> : 'Not yet',
-          ],
+          status.check_error
+            ? ['Checks failing', `since ${clockTime(status.check_error.since)}`]
+            : ['Last checked', checked_at ? <Relative key="checked" time={checked_at} /> : 'Not yet'],
           ['Account', account],
+          ['Team', team && <a href={addressOf('/', { team })}>{team}</a>],
+          ['Workspace', workspace && <a href={addressOf('/', { workspace })}>{workspace}</a>],
           ['Generation', reached === generation ? generation : behind],
           ['Drift is', DRIFT_POLICIES[policy.drift]],
           ['On delete', policy.on_delete === 'keep' && 'Left running'],

@@ -1,4 +1,4 @@
-import type { TransitionView } from '../../client/index.ts';
+import type { ResourceView, TransitionView } from '../../client/index.ts';
 
 export const WEEK = 7 * 86_400_000;
 
@@ -6,24 +6,29 @@ export const WEEK = 7 * 86_400_000;
 const MOST_LISTED = 60;
 
 export interface Stretch {
-  state: NonNullable<TransitionView['state']> | 'unknown';
+  state: NonNullable<TransitionView['state']> | 'unknown' | 'overdue';
   from: number;
   to: number;
 }
 
 /** The coming seven days, as stretches of one state each. */
-export function stretchesOf(transitions: TransitionView[], awake: boolean, now: number): Stretch[] {
+export function stretchesOf(
+  { transitions, awake, due }: Pick<ResourceView['status'], 'transitions' | 'awake' | 'due'>,
+  now: number,
+): Stretch[] {
   const end = now + WEEK;
-  const turns: { at: string; state?: Stretch['state'] }[] = [...transitions];
+  const turns: { at: string; state?: Stretch['state']; already?: true }[] = [...transitions];
   const firings = transitions.filter(({ state }) => state !== 'expired');
   const last = firings.at(-1);
   if (last && firings.length >= MOST_LISTED) turns.splice(firings.length, 0, { at: last.at, state: 'unknown' });
 
-  let open: Stretch = { state: awake ? 'present' : 'absent', from: now, to: end };
+  const meant = awake ? 'present' : 'absent';
+  let open: Stretch = { state: due ? 'overdue' : meant, from: now, to: end };
   const stretches = [open];
-  for (const { at, state } of turns) {
+  for (const { at, state, already } of turns) {
     const from = Math.max(now, Date.parse(at));
-    if (!state || state === open.state || from >= end) continue;
+    const isOverdue = due === 'expiry' && state === 'expired';
+    if (!state || already || isOverdue || state === open.state || from >= end) continue;
     open.to = from;
     open = { state, from, to: end };
     stretches.push(open);

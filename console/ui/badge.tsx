@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import type { OperationView, Phase, ResourceView } from '../../client/index.ts';
+import type { ApprovalView, OperationView, Phase, ResourceView } from '../../client/index.ts';
+import { isHeld } from '../../model/display/operations.ts';
 import { capitalised } from '../words.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 export type Tone = 'good' | 'busy' | 'warn' | 'bad' | 'quiet';
-export type State = Phase | OperationView['status'];
+export type State = Phase | OperationView['status'] | ApprovalView['status'] | 'unchecked' | 'held';
 
 export interface Look {
   tone: Tone;
@@ -24,27 +25,31 @@ export const LOOKS: Record<State, Look> = {
   asleep: { tone: 'quiet', icon: 'moon' },
   cancelled: { tone: 'quiet', icon: 'stop' },
   failed: { tone: 'bad', icon: 'cross' },
+  unchecked: { tone: 'bad', icon: 'warning' },
+  held: { tone: 'warn', icon: 'pause' },
+  pending: { tone: 'warn', icon: 'lock' },
+  approved: { tone: 'good', icon: 'check' },
+  rejected: { tone: 'bad', icon: 'cross' },
+  lapsed: { tone: 'quiet', icon: 'stop' },
 };
 
-export function Badge({ state }: { state: State }): JSX.Element {
+/** An operation that waits for a release is not running, whatever its `status` says. */
+export const stateOf = (operation: OperationView): State => (isHeld(operation) ? 'held' : operation.status);
+
+export function Badge({ state, title = capitalised(state) }: { state: State; title?: string }): JSX.Element {
   const { tone, icon } = LOOKS[state];
   return (
     <span class={`badge ${tone}`}>
       <Icon name={icon} />
-      {capitalised(state)}
+      {title}
     </span>
   );
 }
 
 /** While checks fail, the phase is only the last that was known. */
-export function PhaseBadge({ status: { phase, check_error } }: Pick<ResourceView, 'status'>): JSX.Element {
-  if (!check_error) return <Badge state={phase} />;
-  return (
-    <span class="badge bad">
-      <Icon name="warning" />
-      {capitalised(phase)}?
-    </span>
-  );
+export function PhaseBadge({ status: { phase, check_error, activity } }: Pick<ResourceView, 'status'>): JSX.Element {
+  if (activity?.held) return <Badge state="held" />;
+  return check_error ? <Badge state="unchecked" title={`${capitalised(phase)}?`} /> : <Badge state={phase} />;
 }
 
 export function Tag({
@@ -59,7 +64,7 @@ export function Tag({
   return (
     <span class={`tag ${tone}`}>
       {icon && <Icon name={icon} />}
-      {children}
+      <span>{children}</span>
     </span>
   );
 }

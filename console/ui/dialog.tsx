@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { useAttempt } from './attempt.ts';
-import { Notice } from './notice.tsx';
+import { Setback, useAttempt } from './attempt.tsx';
+import { Buttons } from './buttons.tsx';
+import { MessageField, TextField } from './fields.tsx';
 
 interface DialogProps {
   title: string;
@@ -10,26 +11,31 @@ interface DialogProps {
   dangerous?: boolean;
   /** The name that has to be typed first. */
   consent?: string;
-  ready?: boolean;
-  act(): Promise<unknown>;
+  /** What else has to happen first. */
+  whyNot?: string | false;
+  /** Asks for a message, which `act` is given. */
+  explained?: boolean;
+  act(message: string | undefined): Promise<unknown>;
   onClose(): void;
   children: ComponentChildren;
 }
 
 export function Dialog(props: DialogProps): JSX.Element {
-  const { title, verb, consent, dangerous = consent !== undefined, ready = true, act, onClose, children } = props;
+  const { title, verb, consent, dangerous = consent !== undefined, explained, act, onClose, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   const [typed, setTyped] = useState('');
-  const { busy, problem, run } = useAttempt();
-  const allowed = ready && !busy && (consent === undefined || typed.trim() === consent);
+  const [message, setMessage] = useState('');
+  const attempt = useAttempt();
+  const unconsented = consent !== undefined && typed.trim() !== consent;
+  const whyNot = attempt.busy ? 'Sending…' : props.whyNot || (unconsented && 'Type the name first.');
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
   // Closing the element, unlike removing it, hands the focus back to what opened it.
   const close = (): void => dialog.current?.close();
   const submit = (event: Event): void => {
     event.preventDefault();
-    if (allowed) void run(() => act().then(close));
+    if (!whyNot && !attempt.approval) void attempt.run(() => act(message.trim() || undefined).then(close));
   };
 
   return (
@@ -37,46 +43,35 @@ export function Dialog(props: DialogProps): JSX.Element {
       <form onSubmit={submit}>
         <h2 id={id}>{title}</h2>
         {children}
+        {explained && <MessageField value={message} onChange={setMessage} />}
         {consent !== undefined && (
           <TextField label={`Type ${consent} to confirm`} value={typed} onChange={setTyped} first />
         )}
-        {problem && <Notice tone="bad">{problem}</Notice>}
-        <div class="buttons closing">
-          <button type="button" onClick={close}>
-            Go back
-          </button>
-          <button type="submit" class={dangerous ? 'danger' : 'primary'} disabled={!allowed}>
-            {verb}
-          </button>
-        </div>
+        <Setback of={attempt} />
+        <Buttons
+          choices={[
+            { label: attempt.approval ? 'Close' : 'Go back', onPress: close },
+            !attempt.approval && { label: verb, look: dangerous ? 'danger' : 'primary', whyNot },
+          ]}
+        />
       </form>
     </dialog>
   );
 }
 
-interface TextFieldProps {
-  label: string;
-  value: string;
-  onChange(value: string): void;
-  placeholder?: string;
-  maxLength?: number;
-  /** Takes the focus as its dialog opens. */
-  first?: boolean;
-}
-
-export function TextField({ label, onChange, first, ...input }: TextFieldProps): JSX.Element {
-  return (
-    <label class="field">
-      {label}
-      <input
-        type="text"
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
-        autofocus={first}
-        onInput={(event) => onChange(event.currentTarget.value)}
-        {...input}
-      />
-    </label>
-  );
+/** Which of a page's dialogs is open, if any. */
+export function useDialogs<Name>(onChange?: () => void): {
+  open?: Name;
+  opener(name: Name): () => void;
+  close(): void;
+} {
+  const [open, setOpen] = useState<Name>();
+  return {
+    open,
+    opener: (name) => () => setOpen(name),
+    close() {
+      setOpen(undefined);
+      onChange?.();
+    },
+  };
 }

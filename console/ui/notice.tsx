@@ -20,7 +20,7 @@ export function Notice({ tone, icon = ICONS[tone], title, actions, children }: N
         {title && <strong>{title}</strong>}
         {children && <div>{children}</div>}
       </div>
-      {actions && <div class="buttons">{actions}</div>}
+      {actions}
     </div>
   );
 }

@@ -7,16 +7,25 @@ import { Relative } from './time.tsx';
 
 interface HeadingProps {
   title: string;
-  /** The trail back: the fleet, then this resource if the page is below one. */
-  under?: { resource?: string };
+  /** The pages that lead to this one. */
+  under?: [title: string, path: string][];
   badges?: ComponentChildren;
   about?: ComponentChildren;
   actions?: ComponentChildren;
 }
 
-export function Heading({ title, under, badges, about, actions }: HeadingProps): JSX.Element {
+export function underFleet(resource?: string): HeadingProps['under'] {
+  return resource === undefined
+    ? [['Fleet', '/']]
+    : [
+        ['Fleet', '/'],
+        [resource, resourcePath(resource)],
+      ];
+}
+
+export function Heading({ title, under = [], badges, about, actions }: HeadingProps): JSX.Element {
   const heading = useRef<HTMLHeadingElement>(null);
-  const resource = under?.resource;
+  const resource = under[1]?.[0];
   useEffect(() => {
     document.title = [title, resource, 'Drover'].filter(Boolean).join(' · ');
   }, [title, resource]);
@@ -25,10 +34,13 @@ export function Heading({ title, under, badges, about, actions }: HeadingProps):
   return (
     <header class="heading">
       <div>
-        {under && (
+        {under.length > 0 && (
           <nav aria-label="Breadcrumb">
-            <a href="/">Fleet</a>
-            {resource && <a href={resourcePath(resource)}>{resource}</a>}
+            {under.map(([name, path]) => (
+              <a key={path} href={path}>
+                {name}
+              </a>
+            ))}
           </nav>
         )}
         <div class="title">
@@ -39,7 +51,7 @@ export function Heading({ title, under, badges, about, actions }: HeadingProps):
         </div>
         {about && <p class="muted">{about}</p>}
       </div>
-      {actions && <div class="buttons">{actions}</div>}
+      {actions}
     </header>
   );
 }
@@ -55,7 +67,9 @@ export function Card({ title, aside, children }: CardProps): JSX.Element {
   return (
     <section class="card" aria-labelledby={id}>
       <header>
-        <h2 id={id}>{title}</h2>
+        <h2 id={id} tabIndex={-1}>
+          {title}
+        </h2>
         {aside}
       </header>
       {children}
@@ -80,20 +94,22 @@ export function Facts({ rows }: { rows: [label: string, value: ComponentChildren
 }
 
 export function NotFound({ children }: { children: ComponentChildren }): JSX.Element {
-  return <Heading title="Not found" under={{}} about={children} />;
+  return <Heading title="Not found" under={underFleet()} about={children} />;
 }
 
-/** Says when there is nothing to show yet, or when what is shown has stopped being current. */
+/** Says when there is nothing to show yet, or when what is shown has stopped being current. It goes first on a page. */
 export function Freshness({ reading: { value, at, problem } }: { reading: Reading<unknown> }): JSX.Element | null {
   if (problem === undefined) return value === undefined ? <Notice tone="busy">Loading…</Notice> : null;
   return (
-    <Notice tone="bad" title={value === undefined ? 'Drover cannot be read' : 'This page is not being updated'}>
-      {problem}{' '}
-      {at && (
-        <>
-          It was last read <Relative time={at} />.
-        </>
-      )}
-    </Notice>
+    <div class="stale">
+      <Notice tone="bad" title={value === undefined ? 'Drover cannot be read' : 'This page is not being updated'}>
+        {problem}{' '}
+        {at && (
+          <>
+            It was last read <Relative time={at} />.
+          </>
+        )}
+      </Notice>
+    </div>
   );
 }

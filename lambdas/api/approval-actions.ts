@@ -4,7 +4,7 @@ import type { OperationView } from '../../model/contract/views.ts';
 import { asBlock } from '../../model/spec/paths.ts';
 import type { ApprovalNeeded } from '../engine/admission/second-person.ts';
 import { approve, type CarryOut, reject } from '../engine/approvals/decide.ts';
-import { findApproval, pageOfApprovals } from '../engine/approvals/reading.ts';
+import { asSeenBy, findApproval, pageOfApprovals } from '../engine/approvals/reading.ts';
 import { requestApproval } from '../engine/approvals/request.ts';
 import { viewOf } from '../engine/approvals/status.ts';
 import type { Services } from '../engine/services.ts';
@@ -40,7 +40,8 @@ export const APPROVAL_ACTIONS = {
   }),
 
   async getApproval({ services, caller, path }) {
-    return { status: 200, body: await viewOf(services, (await findApproval(services, caller, path.id)).value) };
+    const view = await viewOf(services, (await findApproval(services, caller, path.id)).value);
+    return { status: 200, body: asSeenBy(services, caller, view) };
   },
 
   async approve(request) {

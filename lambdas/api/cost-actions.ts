@@ -13,6 +13,6 @@ export const COST_ACTIONS = {
     const since = parseSince(query.since, now);
     if (since > now || since < now - LIMITS.costDays * DAY_MS)
       throw new Refusal('bad-request', `since must be within the last ${LIMITS.costDays} days.`);
-    return { status: 200, body: await costReport(services, accessOf(request), since, query.by) };
+    return { status: 200, body: await costReport(services, accessOf(request), since, query) };
   },
 } satisfies Partial<Actions>;

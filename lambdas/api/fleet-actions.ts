@@ -1,6 +1,7 @@
 import { type Account, accountSchema } from '../../model/accounts.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
+import { Access } from '../engine/admission/access.ts';
 import { diagnose, discover, withSecondObjects } from '../engine/requests/discovery.ts';
 import { hold, listHolds, release } from '../engine/requests/holds.ts';
 import { Refusal } from '../engine/requests/refusal.ts';
@@ -10,6 +11,7 @@ import type { HoldScope } from '../store/holds.ts';
 import { accessOf } from './access.ts';
 import type { Actions, ApiRequest, Reply } from './action.ts';
 import { parseJson, refuseIfLarger } from './input.ts';
+import { readOverview } from './overview/overview.ts';
 import { replacementViewOf } from './replacement-view.ts';
 
 type Request = Omit<ApiRequest, 'query'>;
@@ -34,6 +36,15 @@ async function lift({ services, caller }: Request, scope: HoldScope): Promise<Re
 export const FLEET_ACTIONS = {
   health: async () => ({ status: 200, body: { status: 'ok' } }),
 
+  async getCaller({ services, caller }) {
+    const admin = new Access(services, { ...caller, onlyReads: undefined }).isUnlimited;
+    return { status: 200, body: { caller: caller.name, admin } };
+  },
+  getFleet: async (request) => ({
+    status: 200,
+    body: await readOverview(request.services, accessOf(request), request.query),
+  }),
+
   listSecrets: async (request) => ({
     status: 200,
     body: { items: await listSecrets(request.services, accessOf(request)) },
@@ -48,11 +59,10 @@ export const FLEET_ACTIONS = {
     return { status: 200, body: { deleted: path.name } };
   },
 
-  async listHolds(request) {
-    const access = accessOf(request);
-    const isVisible = ({ scope, name = '' }: HoldScope): boolean => scope === 'all' || access.has(`${scope}s`, name);
-    return { status: 200, body: { items: (await listHolds(request.services)).filter(isVisible) } };
-  },
+  listHolds: async (request) => ({
+    status: 200,
+    body: { items: await listHolds(request.services, accessOf(request)) },
+  }),
   holdAll: (request) => place(request, { scope: 'all' }),
   holdAccount: async (request) => place(request, { scope: 'account', name: accountOf(request).name }),
   holdResource: (request) => place(request, { scope: 'resource', name: request.path.name }),

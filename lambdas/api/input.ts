@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { validateManifest } from '../../clouds/validate.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
-import { suggestion } from '../../model/manifest/coerce.ts';
 import { readDocuments } from '../../model/manifest/documents.ts';
 import { secondsOf } from '../../model/manifest/duration.ts';
+import { suggestion } from '../../model/manifest/spelling.ts';
 import type { ValidationOptions } from '../../model/manifest/validate.ts';
 import { isBlock } from '../../model/spec/paths.ts';
 import type { Submission } from '../engine/requests/proposal.ts';

@@ -1,6 +1,8 @@
 import { loadKind } from '../../clouds/registry.ts';
 import type { DriftView, HoldView, Page, Phase, ResourceView } from '../../model/contract/views.ts';
 import { withValues } from '../../model/manifest/schedule.ts';
+import { teamOf } from '../../model/rules/callers.ts';
+import { RESOURCE_NAME } from '../../model/spec/fields.ts';
 import { shapeOf } from '../../model/spec/shape.ts';
 import type { Access } from '../engine/admission/access.ts';
 import { allHolds, describeHolds, holdsOn } from '../engine/admission/holds.ts';
@@ -21,18 +23,22 @@ import { slotsOf } from '../store/records/replacement.ts';
 import { lockOf, ON_HOLD, type Resource } from '../store/records/resource.ts';
 import { type Checked, readChecked, readResource } from '../store/resources.ts';
 import { replacementNote, replacementViewOf } from './replacement-view.ts';
+import { activityViewOf, dueOf, unfinishedOf } from './status-view.ts';
 
-export interface Listing {
+export interface ListQuery {
   limit: number;
   next?: string;
   kind?: string;
   account?: string;
   phase?: Phase;
   workspace?: string;
+  names?: string;
 }
 
 /** Lambda returns 6 MB at most, and escaping the body makes it grow. */
 const MOST_PAGE_BYTES = 2_500_000;
+
+const PAUSED = 'policy.paused is set.';
 
 type Status = ResourceView['status'];
 
@@ -93,11 +99,16 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
   const kind = await loadKind(manifest.kind);
   const shape = shapeOf(kind.schema);
   const { present, values } = desiredStateOf(resource, services.now());
+  const spec = withValues(shape, manifest.spec, values);
   // An operation reads the cloud just before it ends, which counts as a check.
   const checkedAt = Math.max(heartbeat?.at ?? 0, lock ? 0 : lastOperationAt);
   const holds = holdsOn(resource, around.holds);
   const hold = describeHolds(holds);
-  const drift = resource.drift.map((entry) => ({ ...entry, reason: withHold(entry.reason, hold) }));
+  const drift = resource.drift.map((entry) => ({
+    ...entry,
+    reason: withHold(entry.reason, hold) ?? (manifest.policy.paused ? PAUSED : hold),
+    held: (hold !== undefined && !manifest.policy.paused && (entry.reason?.endsWith(ON_HOLD) ?? true)) || undefined,
+  }));
   const retryAt = lock ? undefined : retryAtOf(resource);
   const replacement = replacementViewOf(services, resource);
   const violations = await violationsOf(services, kind, resource);
@@ -106,6 +117,7 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
     uid,
     generation,
     workspace: resource.workspace?.name,
+    team: teamOf(services.rules, resource.name),
     observed: observed?.spec ?? null,
     status: {
       phase: phaseOf(resource),
@@ -120,12 +132,17 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
       cloud: kind.cloud.name,
       created_at: iso(resource.createdAt),
       nodes: {
-        desired: present ? kind.declaredNodes(withValues(shape, manifest.spec, values)) : {},
+        desired: present ? kind.declaredNodes(spec) : {},
         actual: observed?.nodes ?? {},
       },
       outdated_nodes: outdatedIn(resource).length,
       replacement,
       operation: lock?.operation.id ?? null,
+      activity: activityViewOf(resource),
+      unfinished: unfinishedOf(resource),
+      awake: present,
+      due: dueOf(services, resource, present),
+      scheduled_spec: Object.keys(values).length > 0 ? spec : undefined,
       transitions: transitionsOf(services, resource),
       holds,
       stale_secrets: staleSecretsOf(shape, resource, around.secretVersions),
@@ -149,22 +166,32 @@ export async function viewOfAccepted(services: Services, resource: Resource): Pr
   return viewOf(services, { resource, heartbeat: checked?.heartbeat }, around);
 }
 
+const namesAfter = (list: string, after = ''): string[] =>
+  [...new Set(list.split(',').map((name) => name.trim()))]
+    .filter((name) => RESOURCE_NAME.test(name) && name > after)
+    .sort();
+
 export async function readPage(
   services: Services,
   access: Access,
-  { limit, next, ...filter }: Listing,
+  { limit, next, names: given, ...filter }: ListQuery,
 ): Promise<Page<ResourceView>> {
   const wanted = Object.entries(filter).filter(([, value]) => value !== undefined);
   const fits = (summary: Pick<Summary, keyof typeof filter>): boolean =>
     summary.phase !== undefined && wanted.every(([key, value]) => summary[key as keyof typeof filter] === value);
-  const isFiltered = wanted.length > 0 || !access.isUnlimited;
+  async function* candidates(): AsyncGenerator<string> {
+    if (given !== undefined) return yield* namesAfter(given, next);
+    const isFiltered = wanted.length > 0 || !access.isUnlimited;
+    for await (const summary of summaries(services, { after: next, limit: isFiltered ? undefined : limit + 1 }))
+      if (fits(summary)) yield summary.name;
+  }
   const names: string[] = [];
   let more = false;
-  for await (const summary of summaries(services, { after: next, limit: isFiltered ? undefined : limit + 1 })) {
-    if (!fits(summary) || !access.has('resources', summary.name)) continue;
+  for await (const name of candidates()) {
+    if (!access.has('resources', name)) continue;
     more = names.length === limit;
     if (more) break;
-    names.push(summary.name);
+    names.push(name);
   }
 
   const found = await readChecked(services, names);

@@ -1,4 +1,5 @@
 import type { Phase } from '../../model/contract/views.ts';
+import { type Listing, listingOf } from './listing.ts';
 import { type Address, isRemoved, lockOf, type Resource, waitsOnHold } from './records/resource.ts';
 import { everyEntry, type Range, type Store } from './table.ts';
 
@@ -16,6 +17,7 @@ export interface Summary extends Address {
   checkFails?: true;
   /** A replacement has given it a second object. */
   hasSecond?: true;
+  listing?: Listing;
 }
 
 const RUNNING = { create: 'creating', update: 'updating', delete: 'deleting', import: 'importing' } as const;
@@ -49,6 +51,7 @@ export function summaryOf(resource: Resource): Summary {
     hasSecond: resource.replacement && true,
     // No check of a paused resource would ever clear it.
     checkFails: resource.checkError && !manifest.policy.paused ? true : undefined,
+    listing: listingOf(resource),
   };
 }
 

@@ -30,6 +30,10 @@ export const approvalView = demandView.extend({
   approved_by: z.array(z.string()).describe('So far. It stays pending until each of its rules has an approver.'),
   rejected_by: z.string().optional(),
   reason: z.string().optional().describe('Why it was rejected, or has lapsed.'),
+  you_may: z
+    .array(z.enum(['approve', 'reject']))
+    .optional()
+    .describe('In a `GET`: what the rules leave for this caller to do with it.'),
   operation: z.string().optional().describe('What it began or joined, once approved. It may have needed none.'),
 });
 

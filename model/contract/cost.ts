@@ -63,6 +63,18 @@ export const costReportView = z.object({
     }),
   ),
   totals: z.array(spending).describe('One for each currency.'),
+  daily: z
+    .array(
+      z.object({
+        key: z.string().nullable(),
+        others: z.literal(true).optional().describe('It stands for all but the seven dearest of its currency.'),
+        currency: z.string(),
+        spent: z.array(z.number()),
+        saved: z.array(z.number()),
+      }),
+    )
+    .optional()
+    .describe('With `daily`: an amount for each day from `since`.'),
   waste: z.array(
     z.object({
       resource: z.string(),

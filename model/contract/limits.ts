@@ -9,6 +9,8 @@ export const LIMITS = {
   /** Values in one document, once aliases are expanded. */
   values: 20_000,
   pageSize: 100,
+  /** Names in an overview of the fleet. */
+  overviewItems: 1000,
   /** Secrets Manager's own limit. */
   secretBytes: 65_536,
   secretsPerResource: 50,

@@ -3,6 +3,7 @@ import { region } from '../accounts.ts';
 import { RESOURCE_NAME, RESOURCE_NAME_RULE } from '../spec/fields.ts';
 import { APPROVAL_STATUSES, approvalView, pendingView } from './approvals.ts';
 import { COST_GROUPINGS, costReportView } from './cost.ts';
+import { callerView, fleetView, STANDINGS } from './fleet.ts';
 import { generationView, historyEntryView } from './history.ts';
 import { LIMITS } from './limits.ts';
 import * as views from './views.ts';
@@ -32,6 +33,7 @@ const paging = {
     .describe('The `next` of the page before.'),
 };
 const rebuild = flag('Replace the object although no edit needs that. It includes the consent of `replace`.');
+const facet = z.string().max(100).optional();
 const revive = flag('Bring back a manifest that has expired.');
 const workspace = z.string().regex(RESOURCE_NAME, RESOURCE_NAME_RULE).optional();
 const revision = z.coerce
@@ -76,6 +78,31 @@ export const ROUTES = {
     reader: true,
     replies: { 200: z.object({ status: z.literal('ok') }) },
   },
+  getCaller: {
+    method: 'GET',
+    path: '/v1/caller',
+    summary: 'Says who is calling.',
+    reader: true,
+    replies: { 200: callerView },
+  },
+  getFleet: {
+    method: 'GET',
+    path: '/v1/fleet',
+    summary: 'Counts and searches the resources, and names the most urgent.',
+    reader: true,
+    query: z.strictObject({
+      limit: z.coerce.number().int().min(0).max(LIMITS.overviewItems).default(50),
+      q: z.string().max(500).optional().describe('Words that must all be found. `KEY=VALUE` is a whole tag.'),
+      standing: z.enum(STANDINGS).optional(),
+      cloud: facet,
+      kind: facet,
+      region: facet,
+      account: facet,
+      workspace: facet,
+      team: facet,
+    }),
+    replies: { 200: fleetView },
+  },
   listResources: {
     method: 'GET',
     path: '/v1/resources',
@@ -83,10 +110,11 @@ export const ROUTES = {
     reader: true,
     query: z.strictObject({
       ...paging,
-      kind: z.string().max(100).optional(),
-      account: z.string().max(100).optional(),
+      kind: facet,
+      account: facet,
       phase: z.enum(views.PHASES).optional(),
       workspace,
+      names: names('Only the resources of these names, joined by commas.'),
     }),
     replies: { 200: views.pageOf(views.resourceView) },
   },
@@ -277,6 +305,7 @@ export const ROUTES = {
           `must be ${COST_GROUPINGS.join(', ')} or tag:KEY`,
         )
         .default('resource'),
+      daily: flag('Add the amounts of each day.'),
     }),
     replies: { 200: costReportView },
   },

@@ -91,12 +91,14 @@ export const driftView = z.object({
   found: z.unknown(),
   since: time,
   reason: z.string().optional().describe('Why Drover does not mend it by itself.'),
+  held: z.literal(true).optional().describe('Only a hold keeps it from being mended.'),
 });
 
 export const transitionView = z.object({
   at: time,
   state: z.enum(['present', 'absent', 'expired']).optional(),
   set: block.optional(),
+  already: z.literal(true).optional().describe('It is meant to be in this `state` before then, too.'),
 });
 
 export const holdView = z.object({
@@ -163,6 +165,7 @@ export const resourceView = z.object({
   uid: z.string().describe('Differs from that of any earlier resource of this name.'),
   generation: z.int(),
   workspace: z.string().optional().describe('The workspace that owns it.'),
+  team: z.string().optional().describe('The first team in the rules that has it.'),
   observed: block.nullable().describe("The cloud's values at the last read, under the spec's names."),
   status: z.object({
     phase: z.enum(PHASES),
@@ -183,6 +186,20 @@ export const resourceView = z.object({
     outdated_nodes: z.int().describe('How many nodes predate a setting that reaches only new ones.'),
     replacement: replacementView.optional().describe('While a create-first replacement has two objects.'),
     operation: z.string().nullable().describe('The id of the running operation.'),
+    activity: z
+      .object({ summary: z.string(), started_at: time, held: z.literal(true).optional() })
+      .optional()
+      .describe('What that operation is at.'),
+    unfinished: z
+      .object({ work: z.enum(AUTHORITIES), operation: z.string().optional(), cancelled: z.boolean() })
+      .optional()
+      .describe('The work that last failed or was cancelled, and has not been done since.'),
+    awake: z.boolean().describe('Whether it is meant to have an object just now.'),
+    due: z
+      .enum(['sleep', 'wake', 'expiry'])
+      .optional()
+      .describe('Its time has come, but it is not under way: it is held, has failed, or waits for the next check.'),
+    scheduled_spec: block.optional().describe("The spec with the schedule's values, while any are in force."),
     transitions: z.array(transitionView).describe('What the schedule and the expiry bring next.'),
     holds: z.array(holdView),
     stale_secrets: z.array(staleSecretView).describe('Where the object has an older version of a secret.'),
@@ -282,6 +299,11 @@ export const planView = z.object({
     .literal(true)
     .optional()
     .describe('With `only_changed`: the manifest is unchanged, so nothing is done.'),
+  already_stored: z.literal(true).optional().describe('This is the manifest that the resource has.'),
+  must_wait: z
+    .literal(true)
+    .optional()
+    .describe('It removes nodes or data by steps that cannot be listed yet, so an apply of this plan would stop.'),
   expired: z.boolean().optional().describe('This manifest has expired, and comes back only with `revive`.'),
   transitions: z.array(transitionView),
   cost: costView.optional().describe('Missing where no manifest was planned, or it is left alone.'),

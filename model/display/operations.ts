@@ -36,6 +36,17 @@ export function wordsFor(operation: OperationView): { doing: string; done: strin
   return operation.cause === 'drift' ? MENDING : WORDS[purposeOf(operation)];
 }
 
+/** The user or the role's session, without the rest of the ARN. */
+export const callerName = (arn: string): string => arn.slice(arn.lastIndexOf('/') + 1);
+
+/** What a running operation is at. */
+export function activityOf({ steps, message, cancelled_by }: OperationView): string {
+  if (cancelled_by) return `Cancelled by ${callerName(cancelled_by)}; no further call is made`;
+  const step = steps.findLast(({ status }) => status === 'running');
+  const attempt = step && step.attempts > 1 ? ` (attempt ${step.attempts})` : '';
+  return message ?? (step ? `${step.summary}${attempt}` : 'Reading the cloud');
+}
+
 /** Whether this message, of a running operation or of its resource, says that it waits for a release. */
 export const tellsOfHold = (message: string | null | undefined): boolean => message?.startsWith('On hold') ?? false;
 

@@ -1,5 +1,6 @@
 /** The words for a plan, which the CLI and the console share. */
 
+import type { ApprovalView } from '../contract/approvals.ts';
 import type { DestructionView, PlanView } from '../contract/views.ts';
 import { relative } from './time.ts';
 
@@ -59,6 +60,23 @@ export function headline(plan: PlanView, now: number): string {
   // Settings that lead to a destruction do not stay "in Drover only".
   const fate = verdict === 'settings' ? 'gets new settings' : usual;
   return `${fate}, and will ${new Intl.ListFormat('en-GB').format(further)}`;
+}
+
+/** A plan's `action` says what an apply does, but not what these do. */
+const REQUEST_FATES: Record<Exclude<ApprovalView['request'], 'apply'>, string> = {
+  import: 'will be adopted',
+  delete: 'will be deleted',
+  forget: 'will be forgotten, and left running and billed',
+  sleep: 'will sleep: its object is deleted',
+  wake: 'will be woken',
+  retry: 'will have what failed tried again',
+  roll: 'will have its outdated nodes replaced',
+  promote: 'will keep its new object: the old one is deleted',
+  abort: 'will go back to its old object: the new one is deleted',
+};
+
+export function fateOf({ request, plan }: ApprovalView, now: number): string {
+  return request === 'apply' ? headline(plan, now) : REQUEST_FATES[request];
 }
 
 /** Only a secret can change while its reference stays the same. */

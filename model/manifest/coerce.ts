@@ -1,30 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { closest, distance } from 'fastest-levenshtein';
 import { type Block, isBlock, own } from '../spec/paths.ts';
 import type { Shape } from '../spec/shape.ts';
 import type { Pointer } from './documents.ts';
+import { BOOLEANS, NUMBER, suggestion } from './spelling.ts';
 
 export interface Finding {
   pointer: Pointer;
   message: string;
 }
 
-const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
-const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 /** Limited because each unknown field costs a search for the nearest known name. */
 const MOST_UNKNOWN_FIELDS = 200;
-
-export function suggestion(written: string, known: readonly string[]): string {
-  const word = written
-    .slice(0, 100)
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .toLowerCase();
-  const nearest = known.length > 0 ? closest(word, [...known]) : '';
-  const near = nearest !== '' && distance(word, nearest) <= Math.max(2, nearest.length / 3);
-  const fuller = known.filter((name) => word.length > 2 && name.includes(word)).slice(0, 3);
-  const guesses = near ? [nearest] : fuller;
-  return guesses.length > 0 ? `did you mean ${guesses.join(' or ')}?` : `expected one of: ${known.join(', ')}`;
-}
 
 /**
  * Brings a value to the types that its shape asks for, as Terraform does, and fills in defaults.

@@ -1,6 +1,6 @@
 import { childShape, formatPath, parsePath } from '../spec/paths.ts';
 import type { Shape } from '../spec/shape.ts';
-import { suggestion } from './coerce.ts';
+import { suggestion } from './spelling.ts';
 
 export function whyNotAField(root: Shape, text: string): string | undefined {
   const path = parsePath(text);

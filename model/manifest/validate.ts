@@ -6,12 +6,13 @@ import { asBlock, type Block, formatPath, isBlock, own } from '../spec/paths.ts'
 import { secretNames } from '../spec/references.ts';
 import { shapeOf } from '../spec/shape.ts';
 import { badValuesOf } from './bad-values.ts';
-import { type Finding, suggestion } from './coerce.ts';
-import type { Pointer } from './documents.ts';
+import type { Finding } from './coerce.ts';
 import { envelope, type Manifest } from './envelope.ts';
 import { ignoreWarnings, withIgnoreAsList } from './ignore.ts';
+import { formatPointer } from './pointer.ts';
 import { checkSettings } from './settings-checks.ts';
 import { checkAgainst, checkSpec, pathOf, pointerOf } from './spec-checks.ts';
+import { suggestion } from './spelling.ts';
 
 export interface ValidationOptions {
   /** Adds what only a new object needs, such as passwords. By default, unless there is an `external_id`. */
@@ -25,17 +26,6 @@ export interface ValidationOptions {
 export type Validation = { ok: true; manifest: Manifest; kind: Kind } | { ok: false; errors: FieldErrorView[] };
 
 const MOST_ERRORS = 200;
-
-export function formatPointer(pointer: Pointer): string {
-  return pointer.map((segment) => `/${String(segment).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-}
-
-export function parsePointer(text: string): Pointer {
-  return text
-    .split('/')
-    .slice(1)
-    .map((segment) => segment.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
 
 export function toFieldError(kind: Kind, spec: unknown, { path, message }: Problem): FieldErrorView {
   const pointer = formatPointer(['spec', ...pointerOf(shapeOf(kind.schema), spec, path)]);

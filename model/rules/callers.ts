@@ -1,3 +1,5 @@
+import type { Rules } from './schema.ts';
+
 /** API Gateway names a caller by an IAM ARN or, for a role, by the STS ARN of the session, which has no path. */
 
 const SESSION = /^arn:(?<partition>[\w-]+):sts::(?<account>\d{12}):assumed-role\/(?<role>[^/]+)\/(?<session>[^/]+)$/;
@@ -43,4 +45,9 @@ export function isSamePerson(trusted: string[], one: string, other: string): boo
   if (first !== undefined && first === second && [one, other].some((caller) => isAmong(trusted, caller))) return true;
   if (principalOf(one) !== principalOf(other)) return false;
   return !first || !second || ![one, other].every((caller) => isAmong(trusted, caller));
+}
+
+/** A resource that several teams have counts for the first, so that nothing is counted twice. */
+export function teamOf(rules: Pick<Rules, 'teams'> | undefined, resource: string): string | undefined {
+  return rules?.teams?.find(({ resources }) => resources.some((pattern) => matches(pattern, resource)))?.name;
 }

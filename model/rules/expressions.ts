@@ -1,6 +1,6 @@
 /** Checks and evaluates CEL. */
 import { type ASTNode, Environment, type ParseResult, type TypeCheckResult } from '@marcbachmann/cel-js';
-import { suggestion } from '../manifest/coerce.ts';
+import { suggestion } from '../manifest/spelling.ts';
 import { APPROVAL_VARIABLES, type Scope, type VariableTypes } from './variables.ts';
 
 /** `fault` says in one line why there is no value. */

@@ -57,7 +57,7 @@ export const TARGETS: Record<Target, (outdir: string) => Promise<string[]>> = {
       plugins: [{ name: 'list-inputs', moduleParsed: ({ id }) => void modules.push(id) }],
     });
     const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).map((file) => join(root, file));
-    return [...files, ...modules.filter((id) => id.startsWith(ROOT))];
+    return [...files, ...modules.filter((id) => id.startsWith(ROOT)).map((id) => id.replace(/\?raw$/, ''))];
   },
 
   /** The package's exports, with their types. */

@@ -24,7 +24,7 @@ export const MAY_IMPORT: Record<string, string[]> = {
   statemachines: ['model'],
   infra: ['model', 'statemachines', 'bin', ...CDK],
   client: ['model', ...AWS_SDK],
-  console: ['model', ...KINDS, 'client'],
+  console: ['model', ...KINDS, 'client', 'schemas'],
   cli: ['model', ...KINDS, 'client', 'local', 'simulators', 'bin', 'package.json'],
   local: ['model', 'statemachines', 'infra/config.ts', 'simulators', 'bin', ...AWS_SDK],
   // A simulator that shared code with Drover would share its mistakes.

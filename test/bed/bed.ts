@@ -209,10 +209,15 @@ export class Bed {
 
   /** One sweep, and whatever it starts. */
   async sweep(): Promise<void> {
+    await this.checkAll();
+    await this.settle();
+  }
+
+  /** One sweep and its checks. An operation that they start may still be running, or be held. */
+  async checkAll(): Promise<void> {
     this.#longestDelay = 0;
     await this.invoke('sweep', sweep);
     await this.advance(this.#longestDelay);
-    await this.settle();
   }
 
   /** The operation that a request started, once it has ended. */

@@ -1,83 +1,10 @@
 import { describe, expect, vi } from 'vitest';
-import { stringify } from 'yaml';
 import { HOUR } from '../bed/bed.ts';
 import { LAKE, lake, TASK_NODES } from '../bed/examples.ts';
 import { browserTest, openOnBed, shows } from './tab.ts';
 
 const NAME = LAKE.name;
 const RESOURCE = `/resources/${NAME}`;
-const EDITOR = `${RESOURCE}/edit`;
-
-describe('the editor', () => {
-  browserTest('mistakes are listed by field, and lead to their lines', async () => {
-    const { page, card, manifest, button, plan } = await openOnBed(LAKE, EDITOR);
-    await plan(['node_count: 2', 'node_count: many'], ['cluster_type', 'cluster_typ']);
-    await shows(card('Plan'), 'cluster_typ unknown field; did you mean cluster_type?');
-    await page.getByRole('listitem').filter({ hasText: TASK_NODES }).getByRole('button').click();
-    const selected = await manifest.evaluate((area) => area.value.slice(area.selectionStart, area.selectionEnd));
-    expect(selected.trim()).toBe('node_count: many');
-    expect(await button('Apply').count()).toBe(0);
-
-    await manifest.fill('kind: a\nkind: b');
-    await plan();
-    await shows(card('Plan'), /1 problem to mend.* Line 2/);
-    await manifest.fill(stringify({ ...LAKE, name: 'other' }));
-    await plan();
-    await shows(card('Plan'), 'a resource cannot be renamed');
-  });
-
-  browserTest('If-Match catches an edit made after the plan, and the text is kept', async () => {
-    const { bed, page, card, title, manifest, object, meanwhile, press, plan } = await openOnBed(LAKE, EDITOR);
-    await plan(['node_count: 2', 'node_count: 4']);
-    await shows(card('Plan'), 'will be updated in place');
-    await meanwhile(async () => bed.apply(await lake({ [TASK_NODES]: 3 })));
-    const put = page.waitForResponse((response) => response.request().method() === 'PUT');
-    await press('Apply');
-    expect((await put).status()).toBe(412);
-    await shows(card('Plan'), 'was changed while you were editing');
-    expect(await manifest.inputValue()).toContain('node_count: 4');
-    expect((await bed.api.getResource(NAME)).generation).toBe(2);
-
-    await press('Plan my text anyway');
-    await shows(card('Plan'), `${TASK_NODES} 3 4`);
-    await press('Apply');
-    await shows(title, 'Updating');
-    await meanwhile();
-    expect(object().nodes.task).toBe(4);
-  });
-
-  browserTest('an apply that needs a second person says so, and the text is kept', async () => {
-    const { bed, card, manifest, press, plan } = await openOnBed(LAKE, EDITOR);
-    bed.setRules({ approvals: [{ when: 'true', approvers: ['arn:aws:iam::111122223333:role/sre'] }] });
-    await plan(['node_count: 2', 'node_count: 4']);
-    await press('Apply');
-    await shows(card('Plan'), /needs a second person, and nothing has changed yet.* "drover approve /);
-    expect(await manifest.inputValue()).toContain('node_count: 4');
-  });
-
-  browserTest('a new ttl is planned as an expiry', async () => {
-    const { card, plan } = await openOnBed(LAKE, EDITOR);
-    await plan(['spec:', 'ttl: 8h\nspec:']);
-    await shows(card('Plan'), /gets new settings, and will expire in .* Destroys Expiry in/);
-  });
-
-  browserTest('a plan is withdrawn once the text changes, and a replacement needs the name typed', async () => {
-    const tab = await openOnBed(LAKE, EDITOR);
-    const { bed, dialog, button, manifest } = tab;
-    await tab.plan(['EMR-5.17.0', 'EMR-5.18.0']);
-    await shows(tab.card('Plan'), 'release_version Forces replacement');
-    await manifest.press('Enter');
-    await button('Replace…').waitFor({ state: 'detached' });
-
-    await tab.plan();
-    await tab.press('Replace…');
-    await dialog.getByRole('textbox').fill('yes');
-    expect(await button('Replace', dialog).isDisabled()).toBe(true);
-    await tab.confirm('Replace', NAME);
-    await tab.meanwhile();
-    expect(bed.writes).toEqual(['DeleteCluster', 'RunCluster']);
-  });
-});
 
 describe('a resource', () => {
   browserTest('reconcile finds drift, and a hold keeps the mending back until it is released', async () => {
@@ -93,14 +20,14 @@ describe('a resource', () => {
     await shows(main, 'A check against the cloud is queued');
     await inTurn(() => bed.advance(HOUR));
     await comeBack();
-    await shows(main, 'Nothing is mended while it is on hold');
+    await shows(main, 'Drover mends it as soon as the hold is released');
     expect(bed.writes).toEqual([]);
 
     await press('Release');
     await confirm('Release');
     await meanwhile(() => bed.sweep());
     await shows(title, 'Ready');
-    await shows(card('History'), 'Drift correction');
+    await shows(card('Operations'), 'Drift correction');
   });
 
   browserTest('sleep needs the name typed, and a wake refuses a bad duration and takes a good one', async () => {
@@ -140,19 +67,6 @@ describe('a resource', () => {
     expect(bed.writes).toEqual([]);
   });
 
-  browserTest('failing checks show on its page, and keep it from counting as ready', async () => {
-    const { bed, page, main, title, meanwhile, follow } = await openOnBed(LAKE, RESOURCE);
-    await meanwhile(async () => {
-      await bed.advance(1);
-      bed.simulation.faults.push({ action: '*', fault: 'error', times: 1000, seconds: 0 });
-      await bed.sweep();
-    });
-    await shows(title, 'Ready?');
-    await shows(page.getByRole('alert'), /Checks are failing .*GetCluster/);
-    await follow('Fleet');
-    await shows(main, /1 Failed .* 0 Ready .* Checks failing/);
-  });
-
   browserTest(
     'an operation that passed its deadline shows an unknown call, and those that it did not make',
     async () => {
@@ -173,7 +87,7 @@ describe('a resource', () => {
     await press('Delete');
     await shows(dialog, 'DeleteCluster');
     await meanwhile(async () => bed.apply(await lake({ [TASK_NODES]: 3 })));
-    await dialog.getByRole('textbox').fill(NAME);
+    await dialog.getByRole('textbox').last().fill(NAME);
     await button('Delete', dialog).click();
     await shows(dialog.getByRole('alert'), /changed/);
     await meanwhile();
@@ -206,7 +120,7 @@ describe('every page', () => {
 
     await isText(page.getByRole('row', { name: NAME }));
     await follow(NAME);
-    await isText(page.getByRole('alert'), page.getByRole('status'), tab.card('Declared and observed'));
+    await isText(page.getByRole('alert'), page.getByRole('status'), tab.card('Desired and observed'));
     await follow('See the steps');
     await isText(tab.card('Steps'));
     await follow(NAME);
@@ -236,8 +150,8 @@ describe('every page', () => {
     await shows(main, 'Showing 1 of 1');
     await shows(focused, /^Fleet$/);
     await keyboard.press('/');
-    await keyboard.type('team=data');
-    await page.waitForURL('**/?q=team%3Ddata');
+    await keyboard.type('team=data-platform');
+    await page.waitForURL('**/?q=team%3Ddata-platform');
     await tabTo(NAME);
     await keyboard.press('Enter');
     await shows(page.locator('h1:focus'), NAME);

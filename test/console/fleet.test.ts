@@ -1,8 +1,7 @@
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { Bed } from '../bed/bed.ts';
 import { LAKE, POOL, running } from '../bed/examples.ts';
-import { hostBed } from './hosted-bed.ts';
-import { browserTest, openOnBed, openTab, shows } from './tab.ts';
+import { browserTest, openOn, openOnBed, openTab, shows } from './tab.ts';
 
 /** The records of one real cluster under 998 names, beside it and a pool that failed. */
 async function thousandResources() {
@@ -16,31 +15,43 @@ async function thousandResources() {
   return Bed.open({ ...options, from: { ...saved, items: [...saved.items, ...copies] } });
 }
 
-browserTest('a thousand resources are counted, searched and filtered, and followed one page at a time', async () => {
+browserTest('a thousand resources are counted, searched and filtered, and only the rows on show are read', async () => {
   const bed = await thousandResources();
-  const { url, close, inTurn } = await hostBed(bed);
-  onTestFinished(close);
-  const { page, main, follow, press } = await openTab(url);
+  const { page, main, meanwhile, follow, press } = await openOn(bed, '/');
   const names = page.locator('tbody th a');
-  await shows(main, /1,000 resources with 5,994 nodes on 2 clouds.* 1 Failed 0 Drifted 0 In progress 999 Ready/);
-  let listings = 0;
-  page.on('request', (request) => request.url().includes('/v1/resources?') && listings++);
+  await shows(main, /1,000 resources with 5,994 nodes on 2 clouds.* 1 Failed .* 0 In progress 999 Ready/);
   await shows(names, /^tke-on-demand analytics lake-0 /);
   expect(await names.count()).toBe(50);
 
-  await inTurn(() => bed.finished(bed.api.deleteResource(LAKE.name, { keep: true })));
+  const read = [];
+  page.on('request', (request) => read.push(...new URL(request.url()).searchParams.getAll('names')));
+  await meanwhile(() => bed.api.deleteResource(LAKE.name, { keep: true }));
   await shows(main, 'Showing 50 of 999 resources');
-  expect(listings).toBeLessThan(10);
+  expect(read).toEqual([await names.last().innerText()]);
 
-  await press('Show more');
-  await shows(main, 'Showing 100 of 999 resources');
-  await page.getByRole('searchbox').fill('LAKE-997 team=data');
-  await shows(names, /^lake-997$/);
+  await page.getByRole('searchbox').fill('LAKE-997 team=data-platform');
+  await shows(page.locator('tbody'), /^lake-997 .* team=data-platform Alibaba [^=]*$/);
   await page.getByLabel('Cloud').selectOption('Tencent Cloud');
+  await shows(main, 'Nothing matches');
+  await follow('Clear filters');
+  await page.getByRole('searchbox').fill('team=data');
   await shows(main, 'Nothing matches');
   await follow('Clear filters');
   await press('1 Failed');
   await shows(names, /^tke-on-demand$/);
+});
+
+browserTest('Back returns to the rows that Show more had opened, and to the place among them', async () => {
+  const { page, main, title, press } = await openOn(await thousandResources(), '/');
+  await press('Show more');
+  await shows(main, 'Showing 100 of 1,000 resources');
+  const last = page.locator('tbody th a').last();
+  const name = await last.innerText();
+  await last.click();
+  await shows(title, name);
+  await page.goBack();
+  await shows(last, name);
+  await expect.poll(() => last.evaluate((link) => link.getBoundingClientRect().bottom < innerHeight)).toBe(true);
 });
 
 browserTest("the launch's token leaves the address bar, and a tab without it is told what to do", async () => {

@@ -39,7 +39,7 @@ browserTest('drift shows in an open fleet by itself, is marked, and is mended th
 
   await follow(NAME);
   await shows(card('Drift'), 'tags.team data growth');
-  await shows(card('Declared and observed').locator('.drifted'), /^tags.team Drifted data growth$/);
+  await shows(card('Desired and observed').locator('.drifted'), /^tags.team Drifted data growth$/);
   await follow('Plan a fix');
   await shows(card('Plan'), 'tags.team Changed outside Drover growth data');
   await press('Apply');
@@ -68,14 +68,14 @@ browserTest('a delete needs the name typed, and leaves only the history', async 
   const { page, dialog, button } = tab;
   await tab.press('Delete');
   await shows(dialog, 'DeleteCluster Destructive');
-  await dialog.getByRole('textbox').fill('emr-sandbo');
+  await dialog.getByRole('textbox').last().fill('emr-sandbo');
   expect(await button('Delete', dialog).isDisabled()).toBe(true);
   await page.keyboard.press('Enter');
   expect((await plane.client.getResource(NAME)).status.phase).toBe('failed');
 
   await tab.confirm('Delete', NAME);
   await shows(tab.title, `${NAME} Deleted`);
-  await shows(tab.card('History').getByRole('link'), /^Delete Update Update Create$/);
+  await shows(tab.card('Operations').getByRole('link'), /^Delete Update Update Create$/);
   expect(await plane.sim('inventory')).toEqual([]);
   await tab.follow('Fleet');
   await shows(tab.main, 'No resources yet');

@@ -11,17 +11,23 @@ beforeAll(async () => {
   return () => closeServer(server);
 });
 
-test.each(['/', '/?phase=failed', '/new', '/resources/a', '/resources/a/edit', '/resources/a/operations/1'])(
-  '%s is the page, under a policy that allows nothing inline or foreign',
-  async (path) => {
-    const { status, headers, body } = await rawRequest(url, path);
-    expect([status, headers['content-type']]).toEqual([200, 'text/html; charset=utf-8']);
-    expect(body).toContain('<div id="app">');
-    const policy = headers['content-security-policy'];
-    expect(policy).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
-    expect(new Set(policy.match(/(?<=[^;] )[^ ;]+/g))).toEqual(new Set(["'none'", "'self'", "'script'"]));
-  },
-);
+test.each([
+  '/',
+  '/?phase=failed',
+  '/new',
+  '/cost',
+  '/approvals/1',
+  '/resources/a',
+  '/resources/a/edit',
+  '/resources/a/operations/1',
+])('%s is the page, under a policy that allows nothing inline or foreign', async (path) => {
+  const { status, headers, body } = await rawRequest(url, path);
+  expect([status, headers['content-type']]).toEqual([200, 'text/html; charset=utf-8']);
+  expect(body).toContain('<div id="app">');
+  const policy = headers['content-security-policy'];
+  expect(policy).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
+  expect(new Set(policy.match(/(?<=[^;] )[^ ;]+/g))).toEqual(new Set(["'none'", "'self'", "'script'"]));
+});
 
 test('every file that the page and its style sheet name is served, with its type', async () => {
   const page = (await rawRequest(url, '/')).body;

@@ -1,37 +1,20 @@
 // The whole `drover console` command, for a deployed endpoint whose requests go to a mock on loopback.
-import { createHash, createHmac } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { run } from '../../cli/program.ts';
-import { nodeFetch } from '../../client/node-http.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { closeServer, listenOnLoopback } from '../../simulators/loopback.ts';
+import { launchConsole, ORIGIN } from './launch.ts';
 import { rawRequest } from './raw-request.ts';
+import { REGION, signatureOf } from './sigv4-gateway.ts';
 
-const ORIGIN = 'https://drover.invalid';
 const credentials = vi.hoisted(() => vi.fn());
 vi.mock('@aws-sdk/credential-provider-node', () => ({ defaultProvider: () => credentials }));
 
 beforeEach(() => {
-  vi.stubEnv('AWS_REGION', 'eu-west-1');
+  vi.stubEnv('AWS_REGION', REGION);
   credentials.mockResolvedValue({ accessKeyId: 'AKIDEXAMPLE', secretAccessKey: 'dummy', sessionToken: 'session' });
 });
-
-/** SigV4, worked out from the request as it arrived. */
-function signatureOf({ method, url, headers, body }) {
-  const hash = (data) => createHash('sha256').update(data).digest('hex');
-  const mac = (key, data) => createHmac('sha256', key).update(data).digest();
-  const [path, query = ''] = url.split('?');
-  const names = headers.authorization.match(/SignedHeaders=([^,]+)/)[1];
-  const lines = names.split(';').map((name) => `${name}:${headers[name]}\n`);
-  const canonical = [method, path, query.split('&').sort().join('&'), lines.join(''), names, hash(body)].join('\n');
-  const scope = [headers['x-amz-date'].slice(0, 8), 'eu-west-1', 'execute-api', 'aws4_request'];
-  const toSign = ['AWS4-HMAC-SHA256', headers['x-amz-date'], scope.join('/'), hash(canonical)].join('\n');
-  return mac(scope.reduce(mac, 'AWS4dummy'), toSign).toString('hex');
-}
 
 async function launch() {
   const received = [];
@@ -42,25 +25,8 @@ async function launch() {
     else response.writeHead(method === 'PUT' ? 202 : 200, { etag: '"2"', 'set-cookie': 'a=b' }).end('{}');
   });
   const mock = `http://127.0.0.1:${await listenOnLoopback(api, 0)}`;
-  const stdout = new PassThrough();
-  let interrupt = () => {};
-  const exit = run(['console', '--port', '0', '--json', '--endpoint', `${ORIGIN}/prod`], {
-    stdin: new PassThrough(),
-    stdout,
-    stderr: new PassThrough(),
-    env: {},
-    fetch: (address, request) => nodeFetch(mock + address.slice(ORIGIN.length), request),
-    onInterrupt(listener) {
-      interrupt = listener;
-      return () => {};
-    },
-  });
-  const { origin, hash } = new URL(JSON.parse(String(await once(stdout, 'data'))).url);
-  onTestFinished(async () => {
-    interrupt();
-    expect(await exit).toBe(0);
-    await closeServer(api);
-  });
+  onTestFinished(() => closeServer(api));
+  const { origin, hash } = new URL(await launchConsole(mock));
   received.length = 0;
   const token = hash.replace('#token=', '');
   const ask = (path, { headers = {}, ...request } = {}) =>
@@ -82,7 +48,9 @@ test("a request is signed, and carries on its condition but none of the browser'
     headers: { host: 'drover.invalid', 'if-match': '"1"', 'x-amz-security-token': 'session' },
     body,
   });
-  expect(request.headers.authorization).toMatch(new RegExp(`=AKIDEXAMPLE/.*, Signature=${signatureOf(request)}$`));
+  expect(request.headers.authorization).toMatch(
+    new RegExp(`=AKIDEXAMPLE/.*, Signature=${signatureOf(request, 'dummy')}$`),
+  );
   expect(JSON.stringify(request.headers)).not.toMatch(new RegExp(`cookie|origin|${token}`));
 });
 

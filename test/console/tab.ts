@@ -1,17 +1,23 @@
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import type { Bed } from '../bed/bed.ts';
 import { running } from '../bed/examples.ts';
 import { need } from '../prerequisites.ts';
 import { browserPath, launchBrowser } from './browser.ts';
+import { editorOf } from './editor.ts';
 import { hostBed } from './hosted-bed.ts';
 
 const PATIENT = { timeout: 60_000, interval: 50 };
 
-export function browserTest(title: string, run: () => Promise<void>) {
-  test(title, (context) => {
-    need(context, 'Chromium on PATH', browserPath !== undefined);
-    return run();
-  });
+export function browserTest(title: string, run: () => Promise<void>, timeout?: number) {
+  test(
+    title,
+    (context) => {
+      need(context, 'Chromium on PATH', browserPath !== undefined);
+      return run();
+    },
+    timeout,
+  );
 }
 
 let browser: Promise<Browser> | undefined;
@@ -23,7 +29,7 @@ export const shows = (locator: Locator, text: string | RegExp) =>
 function controlsOf(page: Page) {
   const dialog = page.getByRole('dialog');
   const button = (name: string, within: Page | Locator = page) => within.getByRole('button', { name, exact: true });
-  const manifest = page.getByRole('textbox', { name: 'Manifest' });
+  const manifest = editorOf(page);
   return {
     page,
     dialog,
@@ -40,7 +46,7 @@ function controlsOf(page: Page) {
       await dialog.waitFor({ state: 'detached' });
     },
     async plan(...edits: [from: string, to: string][]) {
-      await manifest.fill(edits.reduce((text, [from, to]) => text.replace(from, to), await manifest.inputValue()));
+      await manifest.edit(...edits);
       await button('Plan').click();
     },
     /** Coming back to a tab reads at once, which spares the wait for the next round. */
@@ -49,7 +55,7 @@ function controlsOf(page: Page) {
 }
 
 /** The test fails if the page throws, breaks its content security policy or asks another origin for anything. */
-export async function openTab(url: string, options = {}) {
+export async function openTab(url: string, options = {}, time?: number) {
   browser ??= launchBrowser();
   const page = await (await browser).newPage({ reducedMotion: 'reduce', ...options });
   const faults: string[] = [];
@@ -62,24 +68,31 @@ export async function openTab(url: string, options = {}) {
     await page.close();
     expect(faults).toEqual([]);
   });
+  if (time) await page.clock.setFixedTime(time);
   await page.goto(url);
   return { ...controlsOf(page), faults };
 }
 
 /** A tab at this path, behind the proxy, on a bed where the manifest has been applied. */
-export async function openOnBed(manifest, path: string, { endpoint = undefined, ...options } = {}) {
+export async function openOnBed(manifest, path: string, options = {}) {
   const scene = await running(manifest, { start: new Date().toISOString(), shortestWait: 30, sweepSeconds: 0 });
-  const { url, close, inTurn } = await hostBed(scene.bed, endpoint);
+  return { ...scene, ...(await openOn(scene.bed, path, options)) };
+}
+
+/** With `bedTime`, the page's clock shows the bed's time. */
+export async function openOn(bed: Bed, path: string, { endpoint = undefined, bedTime = false, ...options } = {}) {
+  const { url, close, inTurn } = await hostBed(bed, endpoint);
   onTestFinished(close);
-  const tab = await openTab(url.replace('/#', `${path}#`), options);
+  const tab = await openTab(url.replace('/#', `${path}#`), options, bedTime ? bed.clock.now : undefined);
   /** Does something behind the page's back, runs what that starts to its end, and has the page look again. */
   const meanwhile = async (work: () => unknown = () => {}) => {
     await inTurn(async () => {
       await work();
-      await scene.bed.advance(0);
-      await scene.bed.settle();
+      await bed.advance(0);
+      await bed.until(() => bed.machines.running.length === 0);
     });
+    if (bedTime) await tab.page.clock.setFixedTime(bed.clock.now);
     await tab.comeBack();
   };
-  return { ...scene, ...tab, url, inTurn, meanwhile };
+  return { ...tab, url, inTurn, meanwhile };
 }

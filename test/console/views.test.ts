@@ -1,24 +1,25 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test, vi } from 'vitest';
-import { parseAllDocuments } from 'yaml';
-import { reviewDraft } from '../../console/editor/review.ts';
+import { describe, expect, test } from 'vitest';
+import { parse, parseAllDocuments } from 'yaml';
+import { draftOf } from '../../console/editor/drafts.ts';
+import { reviewManifest } from '../../console/editor/review.ts';
 import { executionUrl } from '../../console/operation/execution.ts';
 import { fieldRows } from '../../console/resource/field-rows.ts';
 import { stretchesOf } from '../../console/resource/week.ts';
 import { Bed } from '../bed/bed.ts';
 import { WHOLE_EXAMPLES } from '../bed/example-files.ts';
 
-vi.stubGlobal('addEventListener', () => {});
-const { draftOf } = await import('../../console/editor/draft.ts');
+const ONE_TEAM = { teams: [{ name: 'all', callers: ['*'], resources: ['*'], secrets: ['*'], accounts: ['*'] }] };
 
 test.each(WHOLE_EXAMPLES)("the editor's text for a stored %s plans no change", async (file) => {
-  const bed = await Bed.open({ shortestWait: 300, sweepSeconds: 0 });
+  const bed = await Bed.open({ shortestWait: 300, sweepSeconds: 0, rules: ONE_TEAM });
   const text = readFileSync(`examples/${file}`, 'utf8');
   for (const name of new Set(text.match(/(?<={ secret: )[\w-]+/g))) await bed.api.putSecret(name, 'Dummy-password-1');
   for (const document of parseAllDocuments(text)) {
     const manifest = document.toJS();
-    await bed.apply(manifest);
-    const review = await reviewDraft(bed.api, draftOf(await bed.api.getResource(manifest.name)));
+    await bed.apply(manifest, { workspace: 'git' });
+    const { text: shown, base } = draftOf(await bed.api.getResource(manifest.name));
+    const review = await reviewManifest(bed.api, parse(shown), base);
     expect(review).toMatchObject({ outcome: 'planned', plan: { action: 'none', changes: [] } });
   }
 });
@@ -31,7 +32,14 @@ test('list items are paired by key, and only what the engine calls drift is mark
     policy: { ignore: ['groups.a.count'] },
     status: { drift: [{ path: 'groups.b' }] },
   };
-  expect(fieldRows(resource, { groups: 'name' }).map(Object.values)).toEqual([
+  expect(
+    fieldRows(resource, { groups: 'name' }).map(({ path, declared, observed, note }) => [
+      path,
+      declared,
+      observed,
+      note,
+    ]),
+  ).toEqual([
     ['location', 'West Europe', 'westeurope', undefined],
     ['groups.a.name', 'a', 'a', undefined],
     ['groups.a.count', 1, 1, 'ignored'],
@@ -44,7 +52,8 @@ test('list items are paired by key, and only what the engine calls drift is mark
 describe("the week's strip", () => {
   const HOUR = 3_600_000;
   const at = (hours, state) => ({ at: new Date(hours * HOUR).toISOString(), state });
-  const drawn = (transitions) => stretchesOf(transitions, true, 0).map(({ state, to }) => `${state} ${to / HOUR}`);
+  const drawn = (transitions) =>
+    stretchesOf({ transitions, awake: true }, 0).map(({ state, to }) => `${state} ${to / HOUR}`);
 
   test('joins firings that change nothing, and ends after seven days', () => {
     const transitions = [at(1, 'present'), at(10, 'absent'), at(20, 'present'), at(100, 'expired'), at(200, 'absent')];

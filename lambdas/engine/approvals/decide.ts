@@ -1,13 +1,12 @@
 import type { ApprovalView } from '../../../model/contract/approvals.ts';
 import { type OperationView, PROBLEM_STATUS } from '../../../model/contract/views.ts';
-import { isSamePerson } from '../../../model/rules/callers.ts';
 import { type Approval, type KeptRequest, readApproval, writeApproval } from '../../store/approvals.ts';
 import type { Caller } from '../caller.ts';
 import { fileEntryAhead } from '../lifecycle/history.ts';
 import { Refusal } from '../requests/refusal.ts';
 import type { Services } from '../services.ts';
 import { announceApproval, nounOf } from './announce.ts';
-import { approves, findApproval } from './reading.ts';
+import { approves, findApproval, isRequester } from './reading.ts';
 import { viewOf } from './status.ts';
 
 /** Makes the request again, as its requester. */
@@ -17,9 +16,6 @@ interface Approved {
   approval: ApprovalView;
   operation?: OperationView;
 }
-
-const isRequester = ({ rules }: Services, { requested_by }: ApprovalView, { name }: Caller): boolean =>
-  isSamePerson(rules?.trusted_sessions ?? [], requested_by, name);
 
 function refuseUnlessApprover(services: Services, view: ApprovalView, { name }: Caller): void {
   if (view.rules.some((rule) => approves(services, rule, name))) return;

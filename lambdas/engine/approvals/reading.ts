@@ -1,6 +1,6 @@
 import type { ApprovalView } from '../../../model/contract/approvals.ts';
 import type { DemandView, Page } from '../../../model/contract/views.ts';
-import { isAmong } from '../../../model/rules/callers.ts';
+import { isAmong, isSamePerson } from '../../../model/rules/callers.ts';
 import { type Approval, listApprovals, readApproval } from '../../store/approvals.ts';
 import type { Stored } from '../../store/table.ts';
 import { Access } from '../admission/access.ts';
@@ -14,6 +14,20 @@ const MOST_PAGE_BYTES = 2_500_000;
 
 export const approves = ({ rules }: Services, rule: DemandView['rules'][number], caller: string): boolean =>
   isAmong(rule.approvers, caller) || isAmong(rules?.admins, caller);
+
+export const isRequester = ({ rules }: Services, { requested_by }: ApprovalView, { name }: Caller): boolean =>
+  isSamePerson(rules?.trusted_sessions ?? [], requested_by, name);
+
+export function asSeenBy(services: Services, caller: Caller, view: ApprovalView): ApprovalView {
+  if (view.status !== 'pending') return { ...view, you_may: [] };
+  if (isRequester(services, view, caller)) return { ...view, you_may: ['reject'] };
+  const theirs = view.rules.filter((rule) => approves(services, rule, caller.name));
+  const isUnsigned = (rule: DemandView['rules'][number]): boolean =>
+    !view.approved_by.some((name) => approves(services, rule, name));
+  // One that has every signature and is still pending was cut short, and an approval finishes it.
+  const isAwaited = theirs.some(isUnsigned) || !view.rules.some(isUnsigned);
+  return { ...view, you_may: theirs.length === 0 ? [] : isAwaited ? ['approve', 'reject'] : ['reject'] };
+}
 
 /** Of a rule as it is now, so that a former approver sees no more. */
 const isApprover = (services: Services, caller: Caller, view: ApprovalView): boolean =>
@@ -48,7 +62,7 @@ export async function pageOfApprovals(
   for (const view of views.filter((each) => status === 'any' || each.status === status)) {
     bytes += Buffer.byteLength(JSON.stringify(view));
     if (bytes > MOST_PAGE_BYTES && items.length > 0) return { items, next: items.at(-1)?.id ?? null };
-    items.push(view);
+    items.push(asSeenBy(services, caller, view));
   }
   return { items, next: page.next };
 }

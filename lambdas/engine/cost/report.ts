@@ -12,12 +12,13 @@ import {
   type Usage,
   unpricedIn,
 } from '../../../model/cost/usage.ts';
-import { matches } from '../../../model/rules/callers.ts';
+import { teamOf } from '../../../model/rules/callers.ts';
 import { own } from '../../../model/spec/paths.ts';
 import { startOfDay } from '../../store/ledger.ts';
 import type { Labels } from '../../store/records/meter.ts';
 import type { Access } from '../admission/access.ts';
 import { iso, type Services } from '../services.ts';
+import { dailyOf } from './daily.ts';
 import { leftOutBy } from './estimate.ts';
 import { pricesOf } from './prices.ts';
 import { type Statement, statementsOf } from './statements.ts';
@@ -56,9 +57,8 @@ async function withPrices(services: Services, statements: Statement[]): Promise<
   return (await pMap(markets, price, { concurrency: MARKETS_AT_ONCE })).flat();
 }
 
-/** A resource that several teams have counts for the first, so that nothing is counted twice. */
 function keyFor({ rules }: Services, by: string, { name, kind, account, workspace, tags }: Labels): string | null {
-  const team = rules?.teams?.find(({ resources }) => resources.some((pattern) => matches(pattern, name)))?.name;
+  const team = teamOf(rules, name);
   const keys = { resource: name, kind, account: `${cloudOf(kind)}/${account}`, workspace, team };
   return (by.startsWith('tag:') ? own(tags, by.slice('tag:'.length)) : own(keys, by)) ?? null;
 }
@@ -124,26 +124,29 @@ export async function costReport(
   services: Services,
   access: Access,
   from: number,
-  by: string,
+  { by, daily }: { by: string; daily: boolean },
 ): Promise<CostReportView> {
   const [since, until] = [startOfDay(from), services.now()];
   const statements = await withPrices(services, await statementsOf(services, access, since, until));
-  const rows = statements.flatMap((statement) => rowsOf(keyFor(services, by, statement.labels), statement));
+  const spenders = statements.map((statement) => ({ ...statement, key: keyFor(services, by, statement.labels) }));
+  const rows = spenders.flatMap((spender) => rowsOf(spender.key, spender));
   const totals = grouped(rows, ({ currency }) => currency)
     .map(sumOf)
     .sort(dearestFirst);
   const kinds = await Promise.all([...new Set(statements.map(({ labels }) => labels.kind))].map(loadKind));
   const unpriced = statements.flatMap((statement) => unpricedIn(allOf(statement), statement.priceOf));
+  const items = grouped(rows, ({ key, currency }) => JSON.stringify([key, currency]))
+    .map(sumOf)
+    .sort(dearestFirst);
   return {
     since: iso(since),
     until: iso(until),
     by,
-    items: grouped(rows, ({ key, currency }) => JSON.stringify([key, currency]))
-      .map(sumOf)
-      .sort(dearestFirst),
+    items,
     totals: totals.flatMap(({ currency, spent, monthly_rate, saved }) =>
       currency === null ? [] : [{ currency, spent, monthly_rate, saved }],
     ),
+    daily: daily ? dailyOf(items, spenders, { since, until, speed: services.speed }) : undefined,
     waste: statements.flatMap(wasteIn),
     estimate: true,
     unpriced: [...new Map(unpriced.map((each) => [each.item, each])).values()],

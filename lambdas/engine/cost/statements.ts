@@ -20,6 +20,7 @@ export interface Statement {
   saved: Usage;
   running: Usage;
   waste: Waste[];
+  pages: LedgerPage[];
 }
 
 const RECORDS_AT_ONCE = 100;
@@ -105,7 +106,7 @@ export async function statementsOf(
     const hoursOf = (column: 'ran' | 'saved'): Usage =>
       scaled(summed(own.flatMap((page) => hoursOn(page, column, since))), services.speed);
     const found = waste ?? (await keptWaste(services, last, since, ledger));
-    return [{ labels, ran: hoursOf('ran'), saved: hoursOf('saved'), running, waste: found }];
+    return [{ labels, ran: hoursOf('ran'), saved: hoursOf('saved'), running, waste: found, pages: own }];
   });
   return (await Promise.all(statements))
     .flat()

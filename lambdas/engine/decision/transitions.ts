@@ -3,7 +3,7 @@ import { comingFirings } from '../../../model/manifest/schedule.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { isProtected } from '../admission/protection.ts';
 import { iso, type Services } from '../services.ts';
-import { overrideInForce } from './desired-state.ts';
+import { desiredStateOf, overrideInForce } from './desired-state.ts';
 import { expiryOf } from './expiry.ts';
 
 type Transition = Omit<TransitionView, 'at'> & { at: number };
@@ -32,5 +32,10 @@ export function transitionsOf(services: Services, resource: Resource): Transitio
     .filter(({ at, state, set }) => (state || set) && at < (expiry ?? Infinity))
     .sort((one, other) => one.at - other.at);
   const all: Transition[] = expiry === undefined ? before : [...before, { at: expiry, state: 'expired' }];
-  return all.map((each) => ({ ...each, at: iso(each.at) }));
+  let state: Transition['state'] = desiredStateOf(resource, now).present ? 'present' : 'absent';
+  return all.map((each) => {
+    const already = each.state === state || undefined;
+    state = each.state ?? state;
+    return { ...each, at: iso(each.at), already };
+  });
 }

@@ -13,9 +13,10 @@ import { fileEntryAhead } from '../lifecycle/history.ts';
 import { iso, type Services } from '../services.ts';
 import { noSuchResource } from './refusal.ts';
 
-/** Leaves out any hold whose resource has gone. */
-export async function listHolds(services: Services): Promise<HoldView[]> {
-  const holds = await allHolds(services);
+/** Those on what the caller has. It leaves out any hold whose resource has gone. */
+export async function listHolds(services: Services, access: Access): Promise<HoldView[]> {
+  const isVisible = ({ scope, name = '' }: HoldScope): boolean => scope === 'all' || access.has(`${scope}s`, name);
+  const holds = (await allHolds(services)).filter(isVisible);
   const names = new Set(holds.flatMap(({ scope, name }) => (scope === 'resource' && name ? [name] : [])));
   const resources = await readChecked(services, [...names]);
   const standing = new Set(resources.flatMap(({ resource }) => holdsOn(resource, holds)));

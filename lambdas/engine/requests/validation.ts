@@ -1,9 +1,9 @@
 import type { FieldErrorView } from '../../../model/contract/views.ts';
 import { newBadValues } from '../../../model/manifest/bad-values.ts';
-import { suggestion } from '../../../model/manifest/coerce.ts';
 import { editsSettingsOnly } from '../../../model/manifest/defaults.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import { sleepsBySchedule, specsUnderRules } from '../../../model/manifest/schedule.ts';
+import { suggestion } from '../../../model/manifest/spelling.ts';
 import { toFieldError } from '../../../model/manifest/validate.ts';
 import { own } from '../../../model/spec/paths.ts';
 import { firstUses, usesOf } from '../../../model/spec/references.ts';

@@ -81,6 +81,15 @@ function ownDestroyedNow(situation: Situation, work: Work): Now[] {
   }
 }
 
+/** Whether it will need destructive steps that have no id yet, and so cannot be approved. */
+export function mustWait({ kind, resource: { intent } }: Situation, work: Work): boolean {
+  if ((work.action !== 'update' && work.action !== 'nothing') || !work.assessment) return false;
+  const { plan, observed, effective, liveSpec } = work.assessment;
+  // A write whose effect does not show yet will leave more than was read.
+  const coming = observed && !plan.wait ? intent?.applied : liveSpec;
+  return coming !== undefined && kind.removals(coming, effective).length > 0;
+}
+
 /** Each earlier state is compared under this rule, so that only its own fields count. */
 export function removalsByRule(kind: Kind, bases: Block[], rules: Rule[], { set }: Rule): string[] {
   if (!set) return [];

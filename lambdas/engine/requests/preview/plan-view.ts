@@ -13,7 +13,7 @@ import type { Proposal } from '../proposal.ts';
 import type { Review } from '../review.ts';
 import { editsBetween, settingChanges, specChanges } from './changes.ts';
 import { costOfApply } from './cost.ts';
-import { destructionsOf } from './destroys.ts';
+import { destructionsOf, mustWait } from './destroys.ts';
 import { sharedNameWarnings } from './fleet-warnings.ts';
 import { stepViews, stepWarnings } from './steps.ts';
 import { warningsOf } from './warnings.ts';
@@ -27,6 +27,9 @@ export const EMPTY_PLAN: PlanView = {
   secret_versions: {},
   transitions: [],
 };
+
+const WAIT_FIRST =
+  'What it removes can be listed only once the object has settled, so an apply of this plan would stop there. Wait, and plan again.';
 
 /** `replace` in a plan asks for consent, so a replacement that has it already is an `update`. */
 function actionOf({ old, candidate, adopts }: Proposal, { action }: Work): PlanView['action'] {
@@ -43,10 +46,11 @@ export async function planOfManifest(
   review: Review,
   settingsOnly?: string,
 ): Promise<PlanView> {
-  const { provider, old, candidate, adopts } = proposal;
+  const { provider, old, candidate, adopts, changed } = proposal;
   const { situation, work } = review;
   const common = {
     etag: old && etagOf(old),
+    already_stored: (old && !changed) || undefined,
     secret_versions: candidate.secretVersions,
     transitions: transitionsOf(services, candidate),
     cost: await costOfApply(services, proposal, settingsOnly ? undefined : review),
@@ -58,6 +62,7 @@ export async function planOfManifest(
     return { action: 'none', changes: settingChanges(proposal), steps: [], destroys, warnings, ...common };
   }
   const action = actionOf(proposal, work);
+  const waits = (changed || !lockOf(candidate)) && mustWait(situation, work);
   return {
     action,
     purpose: action === 'none' && !adopts ? undefined : purposeOf(proposal, work),
@@ -65,10 +70,12 @@ export async function planOfManifest(
     changes: [...specChanges(proposal, review), ...settingChanges(proposal)],
     steps: stepViews(situation, work),
     warnings: [
+      ...(waits ? [WAIT_FIRST] : []),
       ...broken,
       ...(await sharedNameWarnings(services, proposal)),
       ...(await warningsOf(services, proposal, review)),
     ],
+    must_wait: waits || undefined,
     creates_first: (work.action === 'replace' && work.createsFirst) || undefined,
     adopts: adopts ? candidate.manifest.external_id : undefined,
     ...common,

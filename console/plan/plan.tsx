@@ -1,19 +1,24 @@
 import type { JSX } from 'preact';
-import type { CallView, PlanView } from '../../client/index.ts';
+import type { CallView, DemandView, DestructionView, PlanView } from '../../client/index.ts';
 import { headline, verdictOf } from '../../model/display/plans.ts';
+import { changesAmong } from '../../model/display/transitions.ts';
 import { Upcoming } from '../resource/schedule.tsx';
 import { Tag, type Tone } from '../ui/badge.tsx';
+import { Changes } from '../ui/changes.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Relative, useNow } from '../ui/time.tsx';
-import { FieldPath, Value } from '../ui/value.tsx';
 import { capitalised, counted } from '../words.ts';
+import { PlanCost } from './cost.tsx';
 
 export const changesAnything = (plan: PlanView): boolean => verdictOf(plan) !== 'none';
 
+/** A shrink and a roll take nodes. Every other cause takes a whole object, and so will one that is added later. */
+export const takesObject = ({ cause }: DestructionView): boolean => cause !== 'shrink' && cause !== 'roll';
+
 function toneOf(plan: PlanView): Tone {
+  if (plan.destroys.some(({ at }) => at === null)) return 'bad';
   const verdict = verdictOf(plan);
   if (verdict === 'none') return 'good';
-  if (verdict === 'replace' || plan.destroys.some(({ at }) => at === null)) return 'bad';
   if (plan.destroys.length > 0) return 'warn';
   return verdict === 'create' ? 'good' : 'quiet';
 }
@@ -26,16 +31,18 @@ function originOf({ adopts, expired }: PlanView): string | undefined {
 export function Destroys({ destroys }: Pick<PlanView, 'destroys'>): JSX.Element | null {
   if (destroys.length === 0) return null;
   return (
-    <div>
-      <h3>Destroys</h3>
-      <ol class="calls">
+    <Notice tone={destroys.some(({ at }) => at === null) ? 'bad' : 'warn'} icon="warning" title="Destroys">
+      <ul>
         {destroys.map(({ cause, at, summary }) => (
           <li key={`${at} ${summary}`}>
-            <Tag tone="bad">{capitalised(cause)}</Tag> {at ? <Relative time={at} /> : 'now'}: {summary}
+            <strong>
+              {capitalised(cause)} {at ? <Relative time={at} /> : 'now'}
+            </strong>
+            : {summary}
           </li>
         ))}
-      </ol>
-    </div>
+      </ul>
+    </Notice>
   );
 }
 
@@ -67,55 +74,53 @@ export function Warnings({ warnings }: Pick<PlanView, 'warnings'>): JSX.Element 
   );
 }
 
-function Change({ change: { path, from, to, replaces, drift } }: { change: PlanView['changes'][number] }): JSX.Element {
-  const isSet = (value: unknown): boolean => value !== undefined && value !== null;
+export function Demand({ demand }: { demand: DemandView | undefined }): JSX.Element | null {
+  if (!demand) return null;
   return (
-    <li>
-      <div>
-        <FieldPath path={path} /> {replaces && <Tag tone="bad">Forces replacement</Tag>}
-        {drift && <Tag tone="warn">Changed outside Drover</Tag>}
-      </div>
-      {isSet(from) && (
-        <del>
-          <Value of={from} />
-        </del>
-      )}
-      {isSet(to) && (
-        <ins>
-          <Value of={to} />
-        </ins>
-      )}
-    </li>
+    <Notice tone="quiet" icon="lock" title="It needs a second person">
+      {demand.reasons.map((reason) => (
+        <p key={reason}>{reason}</p>
+      ))}
+      {demand.rules.map(({ name, when, approvers }) => (
+        <small key={when}>
+          {[...approvers, 'an admin'].join(' or ')} may approve (rule: {name ?? when})
+        </small>
+      ))}
+    </Notice>
   );
 }
 
-export function Plan({ name, plan }: { name: string; plan: PlanView }): JSX.Element {
+/** `fate` takes the place of the headline, for a request that is no apply. */
+export function Plan({ name, plan, fate }: { name: string; plan: PlanView; fate?: string }): JSX.Element {
+  const now = useNow(false);
   const tone = toneOf(plan);
-  const fate = headline(plan, useNow(false));
+  const coming = changesAmong(plan.transitions);
   return (
     <>
-      <Notice tone={tone} icon={tone === 'bad' ? 'warning' : undefined} title={`${name} ${fate}`}>
+      <Destroys destroys={plan.destroys} />
+      <Notice
+        tone={tone}
+        icon={tone === 'bad' ? 'warning' : undefined}
+        title={`${name} ${fate ?? headline(plan, now)}`}
+      >
         {originOf(plan)}
       </Notice>
-      <Destroys destroys={plan.destroys} />
       <Warnings warnings={plan.warnings} />
+      <Demand demand={plan.needs_approval} />
       <Calls steps={plan.steps} />
       {plan.changes.length > 0 && (
         // The changes of a create only repeat the manifest, with its defaults filled in.
         <details open={plan.action !== 'create'}>
           <summary>{counted(plan.changes.length, 'change')}</summary>
-          <ul class="changes">
-            {plan.changes.map((change) => (
-              <Change key={change.path} change={change} />
-            ))}
-          </ul>
+          <Changes changes={plan.changes} />
         </details>
       )}
-      {plan.transitions.length > 0 && (
-        <div>
-          <h3>Coming up</h3>
-          <Upcoming transitions={plan.transitions} />
-        </div>
+      <PlanCost cost={plan.cost} />
+      {coming.length > 0 && (
+        <details>
+          <summary>Coming up</summary>
+          <Upcoming transitions={coming} />
+        </details>
       )}
     </>
   );

@@ -1,31 +1,37 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { HoldView } from '../client/index.ts';
-import { api } from './api.ts';
-import { Dialog, TextField } from './ui/dialog.tsx';
-import { Notice } from './ui/notice.tsx';
-import { Relative } from './ui/time.tsx';
-import { callerName } from './words.ts';
+import type { HoldView } from '../../client/index.ts';
+import { callerName } from '../../model/display/operations.ts';
+import { api } from '../api.ts';
+import { Buttons } from '../ui/buttons.tsx';
+import { Dialog, useDialogs } from '../ui/dialog.tsx';
+import { TextField } from '../ui/fields.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Relative } from '../ui/time.tsx';
+import { HeldWork, type Subject } from './held-work.tsx';
 
-function subjectOf({ scope, name = '' }: HoldView): string {
+function subjectOf({ scope, name = '' }: Subject): string {
   return { all: 'everything', account: `account ${name}`, resource: name }[scope];
 }
 
-function release({ scope, name = '' }: HoldView): Promise<unknown> {
+function hold({ scope, name = '' }: Subject, reason: string): Promise<unknown> {
+  if (scope === 'all') return api.holdAll(reason);
+  return scope === 'account' ? api.holdAccount(name, reason) : api.holdResource(name, reason);
+}
+
+function release({ scope, name = '' }: Subject): Promise<unknown> {
   if (scope === 'all') return api.releaseAll();
   return scope === 'account' ? api.releaseAccount(name) : api.releaseResource(name);
 }
 
-/** Without a name, it holds everything. */
-export function HoldDialog({ name, onClose }: { name?: string; onClose(): void }): JSX.Element {
+export function HoldDialog({ subject, onClose }: { subject: Subject; onClose(): void }): JSX.Element {
   const [reason, setReason] = useState('');
-  const hold = (): Promise<HoldView> => (name ? api.holdResource(name, reason) : api.holdAll(reason));
   return (
     <Dialog
-      title={`Hold ${name ?? 'everything'}`}
+      title={`Hold ${subjectOf(subject)}`}
       verb="Hold"
-      ready={reason.trim() !== ''}
-      act={hold}
+      whyNot={reason.trim() === '' && 'Give a reason first.'}
+      act={() => hold(subject, reason)}
       onClose={onClose}
     >
       <p>Drover goes on watching, but writes nothing to the cloud until the hold is released.</p>
@@ -51,33 +57,25 @@ function Reasons({ holds }: { holds: HoldView[] }): JSX.Element {
 
 /** The holds on one subject, which are released through one route. */
 function HoldNotice({ holds, onChange }: { holds: [HoldView, ...HoldView[]]; onChange(): void }): JSX.Element {
-  const [asking, setAsking] = useState(false);
+  const dialogs = useDialogs<'release'>(onChange);
   const [first] = holds;
   const subject = subjectOf(first);
-  const button = (
-    <button type="button" onClick={() => setAsking(true)}>
-      Release
-    </button>
-  );
+  const button = <Buttons choices={[{ label: 'Release', onPress: dialogs.opener('release') }]} />;
   return (
     <>
       <Notice tone="warn" icon="pause" title={`Writes to ${subject} are on hold`} actions={button}>
         <Reasons holds={holds} />
       </Notice>
-      {asking && (
-        <Dialog
-          title={`Release ${subject}`}
-          verb="Release"
-          act={() => release(first).then(onChange)}
-          onClose={() => setAsking(false)}
-        >
+      {dialogs.open && (
+        <Dialog title={`Release ${subject}`} verb="Release" act={() => release(first)} onClose={dialogs.close}>
           <p>
             {holds.length > 1 && "This lifts your own holds or, if you have none here, everyone's. "}
-            Once no hold is left, work that is due goes ahead, deletes included. It is held for:
+            It is held for:
           </p>
           <blockquote>
             <Reasons holds={holds} />
           </blockquote>
+          <HeldWork subject={first} />
         </Dialog>
       )}
     </>
@@ -86,10 +84,10 @@ function HoldNotice({ holds, onChange }: { holds: [HoldView, ...HoldView[]]; onC
 
 export function Holds({ holds, onChange }: { holds: HoldView[]; onChange(): void }): JSX.Element {
   const bySubject = new Map<string, [HoldView, ...HoldView[]]>();
-  for (const hold of holds) {
-    const key = `${hold.scope} ${hold.name}`;
+  for (const each of holds) {
+    const key = `${each.scope} ${each.name}`;
     const earlier = bySubject.get(key);
-    bySubject.set(key, earlier ? [...earlier, hold] : [hold]);
+    bySubject.set(key, earlier ? [...earlier, each] : [each]);
   }
   return (
     <>

@@ -1,18 +1,20 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import type { OperationView } from '../../client/index.ts';
+import { callerName } from '../../model/display/operations.ts';
 import { operationPath } from '../routing.ts';
-import { LOOKS } from '../ui/badge.tsx';
+import { LOOKS, stateOf } from '../ui/badge.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Card } from '../ui/page.tsx';
 import { Elapsed, Relative } from '../ui/time.tsx';
-import { callerName, operationTitle } from '../words.ts';
+import { operationTitle } from '../words.ts';
 
 function Entry({ operation }: { operation: OperationView }): JSX.Element {
-  const { resource, id, status, started_at, requested_by, error } = operation;
-  const { tone, icon } = LOOKS[status];
+  const { resource, id, started_at, requested_by, error } = operation;
+  const state = stateOf(operation);
+  const { tone, icon } = LOOKS[state];
   return (
     <li>
-      <span class={`marker ${tone}`} role="img" aria-label={status}>
+      <span class={`marker ${tone}`} role="img" aria-label={state}>
         <Icon name={icon} />
       </span>
       <div>
@@ -27,20 +29,22 @@ function Entry({ operation }: { operation: OperationView }): JSX.Element {
   );
 }
 
-export function History({ operations, onMore }: { operations: OperationView[]; onMore?: () => void }): JSX.Element {
+export function Operations({
+  operations,
+  children,
+}: {
+  operations: OperationView[];
+  children: ComponentChildren;
+}): JSX.Element {
   return (
-    <Card title="History">
+    <Card title="Operations">
       {operations.length === 0 && <p class="muted">No operation is on record.</p>}
-      <ol class="history">
+      <ol class="operations">
         {operations.map((operation) => (
           <Entry key={operation.id} operation={operation} />
         ))}
       </ol>
-      {onMore && (
-        <button type="button" onClick={onMore}>
-          Show older
-        </button>
-      )}
+      {children}
     </Card>
   );
 }

@@ -1,0 +1,37 @@
+/** The published JSON Schema of a manifest, and what it says of each place in one. */
+import type { Schema } from '@cfworker/json-schema';
+import published from '../../../schemas/manifest.schema.json?raw';
+
+/** Variables and removals belong to files with a base, which the CLI resolves and the API does not take. */
+const FOR_FILES = ['#/definitions/variable', '#/definitions/removal'];
+
+export const ROOT: Schema = JSON.parse(published, (key, value) =>
+  key === 'anyOf' ? value.filter(({ $ref = '' }: Schema) => !FOR_FILES.includes($ref)) : value,
+);
+
+const definitionOf = (name: unknown): Schema | undefined =>
+  Object.hasOwn(ROOT.definitions, String(name)) ? ROOT.definitions[String(name)] : undefined;
+
+/** One schema in place of a reference, or of a choice that has one option left. */
+function flattened(schema: Schema | boolean | undefined): Schema {
+  if (typeof schema !== 'object') return {};
+  const { $ref, anyOf, ...rest } = schema;
+  const inner = $ref ? definitionOf($ref.split('/').at(-1)) : anyOf?.[0];
+  return inner ? { ...flattened(inner), ...rest } : rest;
+}
+
+/** The spec is that of the manifest's kind. */
+export function schemaOfManifest(kind: unknown): Schema {
+  return {
+    ...ROOT,
+    properties: { ...ROOT.properties, spec: { ...flattened(ROOT.properties?.spec), ...definitionOf(kind) } },
+  };
+}
+
+export const allows = ({ type }: Schema, wanted: string): boolean => [type].flat().some((each) => each === wanted);
+
+export function childOf(parent: Schema, segment: string | number): Schema {
+  const { properties = {}, items, additionalProperties } = parent;
+  if (items && !Array.isArray(items)) return flattened(items);
+  return flattened(Object.hasOwn(properties, segment) ? properties[segment] : additionalProperties);
+}
