@@ -1,8 +1,8 @@
 /** All that is wrong with a text, each on the line where it stands now. */
 import type { AccountView, FieldErrorView } from '../../client/index.ts';
 import { readDocuments, type SourceDocument } from '../../model/manifest/documents.ts';
-import { parsePointer } from '../../model/manifest/pointer.ts';
-import { asBlock, isBlock } from '../../model/spec/paths.ts';
+import { parsePointer, pointedAt } from '../../model/manifest/pointer.ts';
+import { isBlock } from '../../model/spec/paths.ts';
 import { checkAgainstSchema } from './schema/check.ts';
 
 export interface Mistake extends Partial<FieldErrorView> {
@@ -45,11 +45,7 @@ function accountErrors({ kind, account }: Record<string, unknown>, known: Known)
   ];
 }
 
-function valueAt({ value }: SourceDocument, pointer: string): string | undefined {
-  const descend = (parent: unknown, segment: string | number): unknown =>
-    Array.isArray(parent) ? parent[Number(segment)] : asBlock(parent)[segment];
-  return JSON.stringify(parsePointer(pointer).reduce(descend, value));
-}
+const valueAt = ({ value }: SourceDocument, pointer: string): string => JSON.stringify(pointedAt(value, pointer));
 
 /** A complaint is dropped once the value that it is about has changed, or its secret is stored. */
 function stillStanding(source: SourceDocument, { text, errors }: Refusal, { secrets = [] }: Known): FieldErrorView[] {

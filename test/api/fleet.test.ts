@@ -15,7 +15,7 @@ describe('the overview', () => {
     ['owner="night shift"', ['risk-a']],
     ['data', ['risk-a', 'risk-b']],
     ['risk-b hangzhou emr', ['risk-b']],
-    ['long-9=' + 'x'.repeat(120), ['ads-c']],
+    [`long-9=${'x'.repeat(120)}`, ['ads-c']],
     ['"', ['ads-c', 'risk-a', 'risk-b']],
   ])('a search for %.30s finds %j', async (q, names) => {
     const { bed } = await company();

@@ -150,8 +150,8 @@ describe('every page', () => {
     await shows(main, 'Showing 1 of 1');
     await shows(focused, /^Fleet$/);
     await keyboard.press('/');
-    await keyboard.type('team=data-platform');
-    await page.waitForURL('**/?q=team%3Ddata-platform');
+    await keyboard.type('analy');
+    await page.waitForURL('**/?q=analy');
     await tabTo(NAME);
     await keyboard.press('Enter');
     await shows(page.locator('h1:focus'), NAME);

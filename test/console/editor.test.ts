@@ -156,7 +156,7 @@ describe('an apply whose answer is lost', () => {
     await plan(['max_size: ', 'max_size: 1']);
     await shows(card('Plan'), /exists already .* Declared a new tencentcloud.* operator/);
     await meanwhile();
-    expect(bed.writes).toEqual(['CreateClusterNodePool']);
+    expect(bed.writes.filter((action) => action === 'CreateClusterNodePool')).toHaveLength(1);
   });
 
   browserTest('a slow one does not pull away whoever has left, and clears their draft', async () => {

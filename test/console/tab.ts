@@ -24,7 +24,9 @@ let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
 
 export const shows = (locator: Locator, text: string | RegExp) =>
-  expect.poll(async () => (await locator.allInnerTexts()).join('\n').replace(/\s+/g, ' '), PATIENT).toMatch(text);
+  expect
+    .poll(async () => (await locator.allInnerTexts()).join('\n').replace(/\s+/g, ' ').trim(), PATIENT)
+    .toMatch(text);
 
 function controlsOf(page: Page) {
   const dialog = page.getByRole('dialog');

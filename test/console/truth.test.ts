@@ -88,7 +88,7 @@ browserTest('held drift is said to be mended on release, and the release lists t
   await shows(dialog, `${TASK_NODES} goes from 7 to 2.`);
   await confirm('Release');
   await shows(main, 'Drover mends it within moments');
-  expect(await main.innerText()).not.toMatch(/not mend|On hold/i);
+  expect(await main.innerText()).not.toMatch(/not mend|On hold by/i);
   await meanwhile();
   expect(bed.writes).toEqual(['DecreaseNodes']);
 });

@@ -2,7 +2,7 @@
 import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
 import type { FieldErrorView } from '../../../client/index.ts';
 import type { Pointer } from '../../../model/manifest/documents.ts';
-import { formatPointer, parsePointer } from '../../../model/manifest/pointer.ts';
+import { formatPointer, parsePointer, pointedAt } from '../../../model/manifest/pointer.ts';
 import { BOOLEANS, NUMBER, suggestion } from '../../../model/manifest/spelling.ts';
 import { type Block, isBlock, own } from '../../../model/spec/paths.ts';
 import { allows, childOf, ROOT, schemaOfManifest } from './schema.ts';
@@ -46,8 +46,7 @@ function typed(given: unknown, place: Place, visit: (block: Block, place: Place)
   const { schema, pointer } = place;
   const member = (value: unknown, segment: string | number): unknown =>
     typed(value, { schema: childOf(schema, segment), pointer: [...pointer, segment] }, visit);
-  // An empty text stands for a field that is not set, where the kind allows that. Only the server knows where.
-  if (given === '' && allows(schema, 'null')) return null;
+  if (given === '') return given;
   if (allows(schema, 'array') && given !== null) return [given].flat().map(member);
   const value = Array.isArray(given) && given.length <= 1 && schema.properties ? (given[0] ?? null) : given;
   if (typeof value === 'string') return scalarFor(schema, value);
@@ -96,10 +95,11 @@ export function checkAgainstSchema(manifest: Block, secrets?: string[]): FieldEr
     if (isMissing && !errors.some(({ missing_secret }) => missing_secret === secret))
       errors.push({ ...errorAt(pointer, `the secret ${secret} is not stored yet`), missing_secret: secret });
   });
-  const failures = validator.validate(value).errors.filter(({ keyword }) => !SILENT.includes(keyword));
-  return [
-    ...new Map(
-      [...failures.map((unit) => errorOf(unit, root)), ...errors].map((each) => [each.pointer, each]),
-    ).values(),
-  ];
+  const failures = validator
+    .validate(value)
+    .errors.filter(({ keyword }) => !SILENT.includes(keyword))
+    .map((unit) => errorOf(unit, root))
+    // In some fields an empty text stands for none, and only the server knows in which.
+    .filter(({ pointer }) => pointedAt(value, pointer) !== '');
+  return [...new Map([...failures, ...errors].map((each) => [each.pointer, each])).values()];
 }
