@@ -49,6 +49,11 @@ export interface PlanOptions extends ApplyOptions {
   assumeRenamed?: { from: string; to: string }[];
 }
 
+export interface WantedPlan extends Omit<PlanOptions, 'assume' | 'assumeRenamed'> {
+  name: string;
+  manifest: object;
+}
+
 export interface PutOptions extends ApplyOptions, WriteOptions {
   replace?: boolean;
   /** Replace the object although no edit needs that. */
@@ -157,6 +162,14 @@ export class DroverClient {
       assume_renamed: assumeRenamed?.map(({ from, to }) => `${from}:${to}`).join() || undefined,
     };
     return this.#transport.send('plan', { path: { name }, query, body: manifest });
+  }
+
+  planMany(wanted: WantedPlan[]): Promise<Reply<'planMany'>> {
+    const items = wanted.map((each) => {
+      const { name, manifest, revive, rebuild } = each;
+      return { name, manifest, revive, rebuild, ...applyQuery(each) };
+    });
+    return this.#transport.send('planMany', { body: { items } });
   }
 
   planDelete(name: string, { workspace, revision }: WorkspaceOptions = {}): Promise<Reply<'planDelete'>> {

@@ -13,6 +13,7 @@ export const ADDRESSES: { [Name in RouteName]: [Routes[Name]['method'], Routes[N
   putResource: ['PUT', '/v1/resources/{name}'],
   deleteResource: ['DELETE', '/v1/resources/{name}'],
   plan: ['POST', '/v1/resources/{name}/plan'],
+  planMany: ['POST', '/v1/plans'],
   planDelete: ['POST', '/v1/resources/{name}/plan-delete'],
   importResource: ['POST', '/v1/resources/{name}/import'],
   reconcile: ['POST', '/v1/resources/{name}/reconcile'],

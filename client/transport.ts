@@ -50,7 +50,7 @@ const LONGEST_BACKOFF_MILLISECONDS = 8000;
 const LONGEST_PAUSE_MILLISECONDS = 20_000;
 /** A throttle is waited out for about two and a half minutes. */
 const ATTEMPTS = { throttled: 30, other: 4 };
-const REPEATABLE_POSTS: RouteName[] = ['plan', 'planDelete', 'reconcile', 'approve', 'reject'];
+const REPEATABLE_POSTS: RouteName[] = ['plan', 'planMany', 'planDelete', 'reconcile', 'approve', 'reject'];
 /** The control plane knows a repeat of these by its `Idempotency-Key`, and answers it without acting again. */
 const KEYED_ROUTES: RouteName[] = [
   'putResource',

@@ -23,6 +23,11 @@ function isCheckInterval(text: string): boolean {
   return Number.isInteger(minutes) && minutes >= 1 && minutes <= 360;
 }
 
+function isFullCheckInterval(text: string): boolean {
+  const seconds = secondsOf(text) ?? 0;
+  return seconds >= 60 && seconds <= 86_400;
+}
+
 function idsOf(prefix: string): z.ZodArray<z.ZodString> {
   const id = z.string().regex(new RegExp(`^${prefix}-[0-9a-f]{8,17}$`), `must be an id such as ${prefix}-0123abcd`);
   return z.array(id).min(1);
@@ -46,6 +51,11 @@ const configSchema = z.strictObject({
   prices: z.string().min(1).optional(),
   /** How often each resource is checked. Default: `5m`. */
   check_interval: z.string().refine(isCheckInterval, 'must be whole minutes from 1m to 6h, such as 5m').default('5m'),
+  /** How often every field of a resource is read, when no list shows a change. Default: `1h`. */
+  full_check_interval: z
+    .string()
+    .refine(isFullCheckInterval, 'must be a duration from 1m to 24h, such as 1h')
+    .default('1h'),
   /** The most invocations of the check function at once. Default: 20. */
   check_concurrency: z.int().min(2).max(1000).default(20),
   /** Default: 30. */
@@ -85,6 +95,11 @@ export type Config = z.output<typeof configSchema>;
 
 export function checkIntervalSeconds({ check_interval }: Config): number {
   return secondsOf(check_interval) ?? 0;
+}
+
+/** A full check is due at the last sweep that comes within `full_check_interval`. */
+export function restSeconds(config: Config): number {
+  return Math.max(0, (secondsOf(config.full_check_interval) ?? 0) - checkIntervalSeconds(config));
 }
 
 export function secretPrefix({ name }: Config): string {

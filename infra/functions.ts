@@ -14,7 +14,7 @@ import {
   METRICS,
 } from '../model/contract/deployment.ts';
 import type { AccountDelivery } from './accounts.ts';
-import { type Config, secretPrefix } from './config.ts';
+import { type Config, restSeconds, secretPrefix } from './config.ts';
 import type { CredentialGrants } from './credentials.ts';
 import { CLOUD_CALLERS, grantsOf, statesArn } from './grants.ts';
 import type { LayeredFile } from './layers.ts';
@@ -76,6 +76,7 @@ export function createFunctions(scope: Construct, config: Config, shared: Shared
         ...environment,
         ...(rules && ({ DROVER_RULES_FILE: rules.path } satisfies Partial<Environment>)),
         ...(prices && ({ DROVER_PRICES_FILE: prices.path } satisfies Partial<Environment>)),
+        ...(name === 'check' && ({ DROVER_REST_SECONDS: String(restSeconds(config)) } satisfies Partial<Environment>)),
         POWERTOOLS_SERVICE_NAME: config.name,
         POWERTOOLS_METRICS_NAMESPACE: METRICS.namespace,
       },

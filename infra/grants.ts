@@ -38,6 +38,7 @@ const NEEDS = {
     'identifyTable',
     'startExecutions',
     'describeExecutions',
+    'queueChecks',
     'publishEvents',
     'readSecrets',
   ],

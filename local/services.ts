@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { built } from '../bin/built.js';
-import { type Config, checkIntervalSeconds, secretPrefix } from '../infra/config.ts';
+import { type Config, checkIntervalSeconds, restSeconds, secretPrefix } from '../infra/config.ts';
 import type { PriceFile } from '../model/cost/price-file.ts';
 import { secondsOf } from '../model/manifest/duration.ts';
 import type { Rules } from '../model/rules/schema.ts';
@@ -85,7 +85,7 @@ export async function startServices(options: ServiceOptions): Promise<Services> 
     environmentOf: (name: string): Record<string, string> => ({
       ...sdkEnvironment(endpoint.url, endpoint.accessKeyOf(name)),
       DROVER_ACCOUNTS: JSON.stringify(clouds.accounts),
-      ...(config && { DROVER_SECRET_PREFIX: secretPrefix(config) }),
+      ...(config && { DROVER_SECRET_PREFIX: secretPrefix(config), DROVER_REST_SECONDS: `${restSeconds(config)}` }),
       ...(rules && name === 'api' && { DROVER_RULES_FILE: rulesFile }),
       ...(prices && name === 'api' && { DROVER_PRICES_FILE: pricesFile }),
       ...(speed !== 1 && { DROVER_SPEED: `${speed}` }),

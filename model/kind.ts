@@ -30,6 +30,9 @@ export type Health =
   /** The cloud ended it after a fault. Nothing is left to delete; building it again needs consent. */
   | { state: 'ended'; reason: string };
 
+/** An object's health, tags and node counts, as JSON. It is only ever compared with another of the same object. */
+export type Glance = object;
+
 export interface Observation<Spec = unknown, Facts = unknown> {
   /** The cloud's values under the spec's names. For an import without a spec, it must be a valid spec as it is. */
   spec: Partly<Spec>;
@@ -45,6 +48,8 @@ export interface Observation<Spec = unknown, Facts = unknown> {
   nodes: Record<string, number>;
   /** Conditions that a person should know of, though the object is usable. */
   notes?: string[];
+  /** What `glanceAt` gives for as long as the object stays as it is. Undefined if the lists could miss a change to that. */
+  glance?: Glance;
 }
 
 export interface Target {
@@ -273,6 +278,11 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
     declared: Partly<Spec>[],
     purpose?: ReadPurpose,
   ): Promise<Observation<Spec, Facts> | undefined>;
+  /**
+   * Looks at a few hundred objects at once, in as few calls as the cloud's lists allow, and gives what it saw by id. That
+   * only chooses which to `observe`: any object may be left out, and that says nothing of whether it exists.
+   */
+  glanceAt(client: Client, targets: Target[]): Promise<Map<string, Glance>>;
   /** The id that a create would give, where an id is only a name. It is claimed before the create is sent. */
   idOf?(client: Client, spec: Spec): string;
   /** Where `find` has to look for an object of this spec, if the region does not say. */

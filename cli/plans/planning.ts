@@ -5,6 +5,7 @@ import type { Block } from '../../model/spec/paths.ts';
 import { CliError, type InputProblem, problemsOf } from '../failures.ts';
 import type { LoadedManifest } from '../manifests/load.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
+import { planInBatches } from './batches.ts';
 
 export interface ToPlan {
   name: string;
@@ -67,6 +68,8 @@ export async function planEach(
   const problems = new Map<string, InputProblem[]>();
   const plans = new Map<string, Promise<Planned | undefined>>();
 
+  const batched = planInBatches(client, manifests, terms);
+
   const planOne = async (manifest: ToPlan): Promise<Planned | undefined> => {
     const { name, document, after, revive, rebuild, locate = (complaint) => complaint } = manifest;
     const names = after.filter((parent) => plans.has(parent));
@@ -81,8 +84,10 @@ export async function planEach(
     const assumeRenamed = parents.flatMap(({ name: to, plan }) => (plan.renames ? [{ from: plan.renames, to }] : []));
     try {
       const options = { ...terms, revive, rebuild, assume, assumeRenamed };
+      const outcome = (await batched.get(name)) ?? (await client.plan(name, document, options));
+      if (outcome instanceof Error) throw outcome;
       // A control plane that has not been upgraded yet sends no `destroys`.
-      const { destroys = [], ...plan } = await client.plan(name, document, options);
+      const { destroys = [], ...plan } = outcome;
       return { ...manifest, plan: { ...plan, destroys } };
     } catch (error) {
       const located = problemsOf(error, name).map((each) => ({ ...locate(each), missing_secret: each.missing_secret }));

@@ -42,6 +42,8 @@ export const NEEDS: Record<RouteName, Need> = {
   putResource: actsOnResource,
   deleteResource: actsOnResource,
   plan: actsOnResource,
+  // Each of its manifests then needs what `plan` does.
+  planMany: member,
   planDelete: actsOnResource,
   importResource: actsOnResource,
   reconcile: actsOnResource,

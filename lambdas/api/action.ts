@@ -4,6 +4,8 @@ import type { Caller } from '../engine/caller.ts';
 import type { Services } from '../engine/services.ts';
 
 export interface ApiRequest<Name extends RouteName = RouteName> {
+  /** API Gateway's, under which a fault is logged. */
+  id: string;
   services: Services;
   caller: Caller;
   /** The path's parameters. Those that the route lacks are empty. */

@@ -7,7 +7,6 @@ import { approve, type CarryOut, reject } from '../engine/approvals/decide.ts';
 import { asSeenBy, findApproval, pageOfApprovals } from '../engine/approvals/reading.ts';
 import { requestApproval } from '../engine/approvals/request.ts';
 import { viewOf } from '../engine/approvals/status.ts';
-import type { Services } from '../engine/services.ts';
 import { refuseIfForbidden } from './access.ts';
 import type { Actions, ApiRequest } from './action.ts';
 import { parseManifest } from './input.ts';
@@ -25,9 +24,9 @@ export function keepForApproval(route: Approvable, request: ApiRequest, needed: 
 }
 
 /** It is judged like any request, by the requester's rights and the guardrails as they are now. */
-function carryOutWith(services: Services): CarryOut {
+function carryOutWith({ id, services }: ApiRequest<'approve'>): CarryOut {
   return async ({ route, name, query, body }, caller) => {
-    const request = { services, caller, path: { name, id: '', cloud: '' }, query, body } as ApiRequest;
+    const request = { id, services, caller, path: { name, id: '', cloud: '' }, query, body } as ApiRequest;
     await refuseIfForbidden(route, request);
     return (await (RESOURCE_ACTIONS[route] as AnyRequest)(request)).body.operation;
   };
@@ -46,7 +45,7 @@ export const APPROVAL_ACTIONS = {
 
   async approve(request) {
     const { services, path } = request;
-    return { status: 200, body: await approve(services, callerOf(request), path.id, carryOutWith(services)) };
+    return { status: 200, body: await approve(services, callerOf(request), path.id, carryOutWith(request)) };
   },
 
   async reject(request) {

@@ -3,6 +3,7 @@ import { validateManifest } from '../../clouds/validate.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { readDocuments } from '../../model/manifest/documents.ts';
 import { secondsOf } from '../../model/manifest/duration.ts';
+import { formatPointer } from '../../model/manifest/pointer.ts';
 import { suggestion } from '../../model/manifest/spelling.ts';
 import type { ValidationOptions } from '../../model/manifest/validate.ts';
 import { isBlock } from '../../model/spec/paths.ts';
@@ -40,8 +41,8 @@ export function parseJson<Schema extends z.ZodObject>(schema: Schema, body: stri
   }
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
-  const errors = error.issues.flatMap(({ path: [key], message }) =>
-    key === undefined ? [] : [settingError(String(key), message)],
+  const errors = error.issues.flatMap(({ path, message }) =>
+    path.length === 0 ? [] : [{ path: path.join('.'), pointer: formatPointer(path.map(String)), message }],
   );
   throw new Refusal('invalid', `${form}, and have nothing else.`, errors);
 }

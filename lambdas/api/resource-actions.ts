@@ -6,9 +6,9 @@ import { asBlock } from '../../model/spec/paths.ts';
 import { withParentsRenamed } from '../../model/spec/references.ts';
 import { shapeOf } from '../../model/spec/shape.ts';
 import type { Caller } from '../engine/caller.ts';
-import { groupOf } from '../engine/checks/sweep.ts';
 import { apply } from '../engine/requests/apply.ts';
 import { cancel, noSuchOperation } from '../engine/requests/cancel.ts';
+import { requestCheck } from '../engine/requests/check.ts';
 import { destroyedAfterImport, importResource } from '../engine/requests/import.ts';
 import { overrideState } from '../engine/requests/override.ts';
 import { preview } from '../engine/requests/preview/preview.ts';
@@ -160,7 +160,7 @@ export const RESOURCE_ACTIONS = {
 
   async reconcile({ services, path }) {
     const resource = await readOne(services, path.name);
-    await services.enqueue([{ group: groupOf(resource), request: { names: [path.name], forced: true } }]);
+    await requestCheck(services, resource);
     return { status: 202, body: { resource } };
   },
 

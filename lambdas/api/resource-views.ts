@@ -1,4 +1,5 @@
 import { loadKind } from '../../clouds/registry.ts';
+import { LIMITS } from '../../model/contract/limits.ts';
 import type { DriftView, HoldView, Page, Phase, ResourceView } from '../../model/contract/views.ts';
 import { withValues } from '../../model/manifest/schedule.ts';
 import { teamOf } from '../../model/rules/callers.ts';
@@ -18,6 +19,7 @@ import { iso, type Services } from '../engine/services.ts';
 import { sentences } from '../engine/text.ts';
 import type { Summary } from '../store/fleet.ts';
 import { phaseOf, summaries } from '../store/fleet.ts';
+import { lastChecked, readSurveyBeats, type SurveyBeat } from '../store/heartbeats.ts';
 import { latestOf } from '../store/records/failure.ts';
 import { slotsOf } from '../store/records/replacement.ts';
 import { lockOf, ON_HOLD, type Resource } from '../store/records/resource.ts';
@@ -35,9 +37,6 @@ export interface ListQuery {
   names?: string;
 }
 
-/** Lambda returns 6 MB at most, and escaping the body makes it grow. */
-const MOST_PAGE_BYTES = 2_500_000;
-
 const PAUSED = 'policy.paused is set.';
 
 type Status = ResourceView['status'];
@@ -46,12 +45,20 @@ type Status = ResourceView['status'];
 interface Surroundings {
   holds: HoldView[];
   secretVersions: Record<string, string>;
+  surveys: Map<string, SurveyBeat>;
 }
 
-async function readSurroundings(services: Services, resources: Resource[]): Promise<Surroundings> {
-  const secrets = [...new Set(resources.flatMap((resource) => resource.secrets))];
-  const [holds, secretVersions] = await Promise.all([allHolds(services), newestSecretVersions(services, { secrets })]);
-  return { holds, secretVersions };
+async function readSurroundings(services: Services, found: Checked[]): Promise<Surroundings> {
+  const secrets = [...new Set(found.flatMap(({ resource }) => resource.secrets))];
+  const [holds, secretVersions, surveys] = await Promise.all([
+    allHolds(services),
+    newestSecretVersions(services, { secrets }),
+    readSurveyBeats(
+      services,
+      found.map(({ heartbeat }) => heartbeat),
+    ),
+  ]);
+  return { holds, secretVersions, surveys };
 }
 
 /** A stored reason that is a hold names the holds of this moment, and is no reason once they are released. */
@@ -100,8 +107,9 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
   const shape = shapeOf(kind.schema);
   const { present, values } = desiredStateOf(resource, services.now());
   const spec = withValues(shape, manifest.spec, values);
+  const survey = around.surveys.get(heartbeat?.rest?.survey ?? '');
   // An operation reads the cloud just before it ends, which counts as a check.
-  const checkedAt = Math.max(heartbeat?.at ?? 0, lock ? 0 : lastOperationAt);
+  const checkedAt = Math.max(heartbeat ? lastChecked(resource.name, heartbeat, survey) : 0, lock ? 0 : lastOperationAt);
   const holds = holdsOn(resource, around.holds);
   const hold = describeHolds(holds);
   const drift = resource.drift.map((entry) => ({
@@ -154,16 +162,14 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
 export async function readOne(services: Services, name: string): Promise<ResourceView> {
   const [checked] = await readChecked(services, [name]);
   if (!checked) throw noSuchResource(name, (await readResource(services, name))?.value);
-  return viewOf(services, checked, await readSurroundings(services, [checked.resource]));
+  return viewOf(services, checked, await readSurroundings(services, [checked]));
 }
 
 /** The resource as a request stored it, whatever its operation has done since. */
 export async function viewOfAccepted(services: Services, resource: Resource): Promise<ResourceView> {
-  const [[checked], around] = await Promise.all([
-    readChecked(services, [resource.name]),
-    readSurroundings(services, [resource]),
-  ]);
-  return viewOf(services, { resource, heartbeat: checked?.heartbeat }, around);
+  const [stored] = await readChecked(services, [resource.name]);
+  const checked = { resource, heartbeat: stored?.heartbeat };
+  return viewOf(services, checked, await readSurroundings(services, [checked]));
 }
 
 const namesAfter = (list: string, after = ''): string[] =>
@@ -195,16 +201,13 @@ export async function readPage(
   }
 
   const found = await readChecked(services, names);
-  const around = await readSurroundings(
-    services,
-    found.map(({ resource }) => resource),
-  );
+  const around = await readSurroundings(services, found);
   const items: ResourceView[] = [];
   let bytes = 0;
   for (const checked of found) {
     const view = await viewOf(services, checked, around);
     bytes += Buffer.byteLength(JSON.stringify(view));
-    if (bytes > MOST_PAGE_BYTES && items.length > 0) return { items, next: items.at(-1)?.name ?? null };
+    if (bytes > LIMITS.replyBytes && items.length > 0) return { items, next: items.at(-1)?.name ?? null };
     // The index may be a moment behind the item.
     if (fits({ ...view, phase: view.status.phase })) items.push(view);
   }

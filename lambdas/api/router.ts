@@ -14,6 +14,7 @@ import { COST_ACTIONS } from './cost-actions.ts';
 import { FLEET_ACTIONS } from './fleet-actions.ts';
 import { HISTORY_ACTIONS } from './history-actions.ts';
 import { parseQuery } from './input.ts';
+import { PLAN_ACTIONS } from './plan-actions.ts';
 import { problemOf } from './problems.ts';
 import { RESOURCE_ACTIONS } from './resource-actions.ts';
 
@@ -21,6 +22,7 @@ type AnyAction = (request: ApiRequest) => Promise<{ status: number; body: unknow
 
 const ACTIONS: Actions = {
   ...RESOURCE_ACTIONS,
+  ...PLAN_ACTIONS,
   ...FLEET_ACTIONS,
   ...COST_ACTIONS,
   ...HISTORY_ACTIONS,
@@ -65,6 +67,7 @@ async function dispatch(services: Services, event: APIGatewayProxyEvent): Return
   if (!match) throw new Refusal('not-found', 'There is no such route.');
   const { name, route } = match;
   const request: ApiRequest = {
+    id: requestContext.requestId,
     services,
     caller: {
       name: requestContext.identity.userArn ?? 'unknown',

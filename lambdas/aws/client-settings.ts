@@ -15,9 +15,3 @@ export function onDemand<Value>(load: () => Promise<Value>): () => Promise<Value
     return loaded;
   };
 }
-
-export function inBatches<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
-}

@@ -8,9 +8,10 @@ import {
   type PutCommandInput,
   QueryCommand,
 } from '@aws-sdk/lib-dynamodb';
+import { inBatches } from '../../model/batches.ts';
 import { TABLE_LAYOUT } from '../../model/contract/deployment.ts';
 import { type Expected, FLEET, type Item, type Key, type Range, type Slice, type Table } from '../store/table.ts';
-import { inBatches, isNamed } from './client-settings.ts';
+import { isNamed } from './client-settings.ts';
 
 type Condition = Pick<PutCommandInput, 'ConditionExpression' | 'ExpressionAttributeValues'>;
 

@@ -1,7 +1,8 @@
 import pMap from 'p-map';
+import { inBatches } from '../../model/batches.ts';
 import { EVENT_SOURCE } from '../../model/contract/deployment.ts';
 import type { Services } from '../engine/services.ts';
-import { CLIENT_SETTINGS, inBatches, onDemand } from './client-settings.ts';
+import { CLIENT_SETTINGS, onDemand } from './client-settings.ts';
 
 /** The most that SendMessageBatch and PutEvents take. Both answer 200 even where some entries failed. */
 const BATCH = 10;

@@ -30,6 +30,7 @@ export const services: Omit<Services, 'timeLeft'> = {
   rules: loadSettings(process.env.DROVER_RULES_FILE),
   prices: loadSettings(process.env.DROVER_PRICES_FILE),
   speed: Number(process.env.DROVER_SPEED ?? 1),
+  restSeconds: Number(process.env.DROVER_REST_SECONDS ?? 0),
   now: Date.now,
   pause: sleep,
   random: Math.random,

@@ -4,6 +4,7 @@ import type { DroverEvent } from '../../model/contract/events.ts';
 import type { PriceFile } from '../../model/cost/price-file.ts';
 import type { Identity } from '../../model/federation.ts';
 import type { Rules } from '../../model/rules/schema.ts';
+import type { Address } from '../store/records/resource.ts';
 import type { Store } from '../store/table.ts';
 
 export interface Executions {
@@ -31,6 +32,22 @@ export interface CheckRequest {
   names: string[];
   /** Someone asked, so a paused resource is checked too. */
   forced?: boolean;
+  /** The id of the survey that asked. */
+  survey?: string;
+}
+
+export interface Survey {
+  id: string;
+  address: Address;
+  /** Its resources, each with the revision that the index has for an idle one. */
+  revs: [name: string, rev: string | null][];
+}
+
+export interface Message {
+  /** A backlog in one group does not delay another. */
+  group: string;
+  request: CheckRequest | Survey;
+  delaySeconds?: number;
 }
 
 export type Fields = Record<string, unknown>;
@@ -44,6 +61,8 @@ export interface Services extends Store {
   prices?: PriceFile;
   /** How many times faster than real time every duration passes. */
   speed: number;
+  /** For how long after a full check the cloud's lists may stand in for another. Only checks are told. */
+  restSeconds: number;
   now(): number;
   /** Milliseconds that this invocation may still spend on calls to a cloud. They are real ones at any speed. */
   timeLeft(): number;
@@ -55,8 +74,8 @@ export interface Services extends Store {
   vault: Vault;
   /** A token that AWS has signed, for a keyless account's cloud. It fails with a `CloudError`. */
   identityToken(identity: Identity, audience: string, timeoutMs: number): Promise<string>;
-  /** Queues checks. A backlog in one group does not delay another. */
-  enqueue(messages: { group: string; request: CheckRequest; delaySeconds?: number }[]): Promise<void>;
+  /** For the check function. */
+  enqueue(messages: Message[]): Promise<void>;
   publish(events: DroverEvent[]): Promise<void>;
   log: Record<'info' | 'warn' | 'error', (message: string, fields: Fields) => void>;
   /** Lasts as long as the function's instance does. */

@@ -18,6 +18,8 @@ export interface Summary extends Address {
   /** A replacement has given it a second object. */
   hasSecond?: true;
   listing?: Listing;
+  /** The item's, while it is idle. An operation's many writes would each rewrite the index. */
+  rev?: string;
 }
 
 const RUNNING = { create: 'creating', update: 'updating', delete: 'deleting', import: 'importing' } as const;
@@ -32,7 +34,7 @@ export function phaseOf({ state, observed, drift, incarnation, failures }: Resou
   return incarnation ? 'ready' : 'asleep';
 }
 
-export function summaryOf(resource: Resource): Summary {
+export function summaryOf(resource: Resource, rev?: string): Summary {
   const { name, manifest, secrets } = resource;
   const { kind, account, region } = manifest;
   if (isRemoved(resource)) return { name, kind, account, region, secrets: [] };
@@ -52,6 +54,7 @@ export function summaryOf(resource: Resource): Summary {
     // No check of a paused resource would ever clear it.
     checkFails: resource.checkError && !manifest.policy.paused ? true : undefined,
     listing: listingOf(resource),
+    rev: lock ? undefined : rev,
   };
 }
 

@@ -1,20 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { withDefaultSettings } from '../../model/manifest/defaults.ts';
 import { summaryOf } from './fleet.ts';
+import { type Heartbeat, heartbeatKey } from './heartbeats.ts';
 import { isRemoved, living, type Resource } from './records/resource.ts';
 import { FLEET, fromItem, type Item, type Key, type Store, type Stored, toItem } from './table.ts';
-
-/** Written by every check, so that an unchanged resource's item is not. */
-export interface Heartbeat {
-  uid: string;
-  at: number;
-  error?: string;
-}
 
 const MOST_ATTEMPTS = 100;
 
 export const resourceKey = (name: string): Key => ({ pk: `resource#${name}`, sk: name });
-const heartbeatKey = (name: string): Key => ({ pk: `heartbeat#${name}`, sk: name });
 
 export function hasUndelivered({ outbox }: Resource): boolean {
   return [outbox.operations, outbox.entries, outbox.readings, outbox.events, outbox.claims].some(
@@ -60,7 +53,9 @@ export async function writeResource(
   const key = resourceKey(value.name);
   const item = toItem(store, key, value);
   const expected = before ? { rev: before.rev } : 'absent';
-  const indexed = needsChecks(value) ? { fleet: FLEET, summary: JSON.stringify(summaryOf(value)) } : undefined;
+  const indexed = needsChecks(value)
+    ? { fleet: FLEET, summary: JSON.stringify(summaryOf(value, item.rev)) }
+    : undefined;
   if (!indexed) await store.table.delete(heartbeatKey(value.name), 'anything');
   const written =
     indexed || value.expiredGeneration !== undefined || value.renamedTo
@@ -85,10 +80,6 @@ export async function updateResource(
     before = await readResource(store, known.value.name);
   }
   return undefined;
-}
-
-export async function writeHeartbeat(store: Store, name: string, heartbeat: Heartbeat): Promise<void> {
-  await store.table.put(toItem(store, heartbeatKey(name), heartbeat), 'anything');
 }
 
 export interface Checked {

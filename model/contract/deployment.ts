@@ -34,6 +34,8 @@ export interface Environment {
   /** The ARNs of the roles that keyless accounts trust, where the stack has them. Only `send` is told of the writer. */
   DROVER_READER_ROLE?: string;
   DROVER_WRITER_ROLE?: string;
+  /** The time between two full checks, less one interval. Only `check` has it. */
+  DROVER_REST_SECONDS?: string;
   /** Divides every duration that the engine keeps. Unset in a deployed stack. */
   DROVER_SPEED?: string;
 }

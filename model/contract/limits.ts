@@ -9,6 +9,11 @@ export const LIMITS = {
   /** Values in one document, once aliases are expanded. */
   values: 20_000,
   pageSize: 100,
+  /** Manifests in one request for plans, and its body. */
+  batchPlans: 50,
+  batchBytes: 1_048_576,
+  /** The items of one reply. Lambda returns 6 MB at most, and escaping the body makes it grow. */
+  replyBytes: 2_500_000,
   /** Names in an overview of the fleet. */
   overviewItems: 1000,
   /** Secrets Manager's own limit. */

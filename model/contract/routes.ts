@@ -51,6 +51,16 @@ const applying = {
   revision,
   only_changed: flag('Do nothing if this manifest has been applied already, whatever has happened since.'),
 };
+const wantedPlan = z.strictObject({
+  name: z.string().regex(RESOURCE_NAME, RESOURCE_NAME_RULE),
+  manifest: z.record(z.string(), z.unknown()),
+  workspace,
+  revision: z.int().min(0).max(LIMITS.revision).optional(),
+  revive: z.boolean().default(false),
+  rebuild: z.boolean().default(false),
+  take_over: z.boolean().default(false),
+  only_changed: z.boolean().default(false),
+});
 const pruning = { workspace: workspace.describe('Answer 409 unless this workspace owns the resource.'), revision };
 const history = z.strictObject({
   ...paging,
@@ -172,6 +182,20 @@ export const ROUTES = {
     }),
     body: 'manifest',
     replies: { 200: views.planView },
+  },
+  planMany: {
+    method: 'POST',
+    path: '/v1/plans',
+    summary: 'Plans up to 50 manifests, each as a request of its own would.',
+    reader: true,
+    body: z.strictObject({ items: z.array(wantedPlan).min(1).max(LIMITS.batchPlans) }),
+    replies: {
+      200: z.object({
+        items: z
+          .array(z.object({ name: z.string(), plan: views.planView.optional(), problem: views.problemView.optional() }))
+          .describe('In the order of the request, each with its plan or its problem.'),
+      }),
+    },
   },
   planDelete: {
     method: 'POST',

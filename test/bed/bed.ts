@@ -47,6 +47,8 @@ export interface BedOptions {
   shortestWait?: number;
   /** Zero for no schedule. */
   sweepSeconds?: number;
+  /** As in a deployed stack by default. With zero, every check is a full one. */
+  restSeconds?: number;
   /** Calls reach the simulators without a socket, so that a seed replays exactly. */
   direct?: boolean;
   /** As a rules file has them. */
@@ -97,7 +99,8 @@ export class Bed {
   readonly #seed: string;
   readonly #bugs: unknown[] = [];
   #draws: number;
-  #longestDelay = 0;
+  /** When the last message in the queue is due. */
+  #queuedUntil = 0;
   /** A cloud call is put down to the newest. */
   #active: Invocation[] = [];
 
@@ -137,7 +140,7 @@ export class Bed {
     });
     this.simulation.intercept = (call, { body }) => this.#faultFor(call, body);
     running.simulation = this.simulation;
-    this.services = this.#servicesFor(this.#accountsOn(running, options));
+    this.services = this.#servicesFor(this.#accountsOn(running, options), options.restSeconds ?? 55 * MINUTE);
     if (options.rules) this.setRules(options.rules);
     if (options.prices) this.services.prices = checkPriceFile(options.prices).file;
     this.fetch = this.fetchAs(CALLER);
@@ -215,9 +218,8 @@ export class Bed {
 
   /** One sweep and its checks. An operation that they start may still be running, or be held. */
   async checkAll(): Promise<void> {
-    this.#longestDelay = 0;
     await this.invoke('sweep', sweep);
-    await this.advance(this.#longestDelay);
+    for (const _ of ['surveys', 'checks']) await this.advance(Math.max(0, this.#queuedUntil - this.clock.now) / 1000);
   }
 
   /** The operation that a request started, once it has ended. */
@@ -293,7 +295,7 @@ export class Bed {
     );
   }
 
-  #servicesFor(accounts: Account[]): Services {
+  #servicesFor(accounts: Account[], restSeconds: number): Services {
     const hex = (length: number): string =>
       createHash('sha256')
         .update(`${this.#seed} ${this.#draws++}`)
@@ -307,6 +309,7 @@ export class Bed {
     return {
       accounts,
       speed: 1,
+      restSeconds,
       now: () => this.clock.now,
       timeLeft: () => Infinity,
       pause: async () => {},
@@ -325,7 +328,7 @@ export class Bed {
       identityToken: this.tokens.issue,
       enqueue: async (messages) => {
         for (const { request, delaySeconds = 0 } of messages) {
-          this.#longestDelay = Math.max(this.#longestDelay, delaySeconds);
+          this.#queuedUntil = Math.max(this.#queuedUntil, this.clock.now + delaySeconds * 1000);
           this.clock.after(delaySeconds, () =>
             this.invoke('check', (services) => check(services, request)).catch(() => undefined),
           );

@@ -27,7 +27,7 @@ export async function storeSparkSecrets(bed: Pick<Bed, 'api'>): Promise<void> {
 /** A bed on which this manifest has been applied, and the call log starts after that. */
 export async function running(manifest: Manifest = LAKE, options?: BedOptions) {
   const bed = await Bed.open(options);
-  if (manifest.kind === SPARK.kind) await storeSparkSecrets(bed);
+  if (String(manifest.kind).startsWith('azurerm_')) await storeSparkSecrets(bed);
   await bed.apply(manifest);
   bed.simulation.calls.length = 0;
   bed.events.length = 0;

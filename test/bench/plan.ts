@@ -69,8 +69,8 @@ async function* compare(count: number, folder: string): AsyncGenerator<Figure> {
       yield {
         measure: `${count}, with ${latency} ms a call`,
         result: `Drover ${seconds(fast)}, Terraform ${seconds(slow)}: ${(slow / fast).toFixed(1)} times as fast`,
-        target: '3 times',
-        met: slow / fast >= 3,
+        target: '5 times',
+        met: slow / fast >= 5,
       };
     }
     yield {

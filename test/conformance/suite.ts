@@ -41,6 +41,8 @@ async function expectDriftMended(after: Bed, built: Built, manifest: Manifest): 
     action: 'update',
     drift: changes.map(() => true),
   });
+  // Most fields are in no list, so they are seen by the next full check.
+  await bed.advance(bed.services.restSeconds);
   await bed.sweep();
   expect(bed.events.map(({ type }) => type)).toContain('Drift Found');
   // What removes nodes or data waits for a person.

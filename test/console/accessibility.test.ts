@@ -45,6 +45,9 @@ browserTest(
       1,
     );
     expect(found).toEqual([]);
+
+    await page.evaluate(() => document.querySelector('dialog form').append(document.createElement('input')));
+    expect(await violationsOn(page)).toContainEqual(expect.stringMatching(/^label: /));
   },
   600_000,
 );

@@ -154,10 +154,14 @@ describe('an account with bad credentials', () => {
     bed.services.enqueue = (batch) => enqueue(batch).then(() => void messages.push(...batch));
     await viewsOf(bed).meddle(RETAGGED);
     await bed.sweep();
-    expect(messages).toEqual([
-      { group: 'alicloud:default', request: { names: [NAME] }, delaySeconds: 0 },
-      { group: 'alicloud:other', request: { names: ['elsewhere'] }, delaySeconds: 0 },
-    ]);
+    expect(messages.map(({ group, request }) => [group, request.names ?? request.revs.map(([name]) => name)])).toEqual(
+      Array(2)
+        .fill([
+          ['alicloud:default', [NAME]],
+          ['alicloud:other', ['elsewhere']],
+        ])
+        .flat(),
+    );
     expect(viewsOf(bed).object()?.tags.team).toBe('data-platform');
     expect((await viewsOf(bed, 'elsewhere').status()).message).toContain('InvalidAccessKeyId');
   });

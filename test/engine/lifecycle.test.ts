@@ -65,7 +65,7 @@ describe('a ready resource', () => {
     const written: string[] = [];
     bed.mishap = ({ type, label }) => void (type !== 'cloud-call' && written.push(label));
     await bed.advance(HOUR);
-    expect(written).toEqual(Array(12).fill(`heartbeat#${NAME}`));
+    expect(written.map((label) => label.split('#')[0]).sort()).toEqual(['heartbeat', ...Array(11).fill('survey')]);
     expect(bed.clock.now - Date.parse((await status()).checked_at ?? '')).toBeLessThan(300_000);
   });
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { delayOf } from '../../lambdas/engine/checks/sweep.ts';
+import { delayOf } from '../../lambdas/engine/checks/messages.ts';
 import { Bed } from '../bed/bed.ts';
 import { POOL } from '../bed/examples.ts';
 import { applyAll } from '../bench/beds.ts';
@@ -16,6 +16,7 @@ it('checks more pools than the cloud lets through at once, and is never throttle
   expect(calls.filter(({ action }) => action === 'DescribeClusterNodePoolDetail')).toHaveLength(50);
 });
 
-it('sends an account one message a second, or as slowly as SQS allows', () => {
-  expect([delayOf(0, 1), delayOf(899, 900), delayOf(5000, 10_000), delayOf(9999, 10_000)]).toEqual([0, 899, 450, 899]);
+it("checks ten of an account's resources a second, or as slowly as SQS allows", () => {
+  const delays = [delayOf(0, 1), delayOf(8999, 9000), delayOf(50_000, 100_000), delayOf(99_999, 100_000)];
+  expect(delays).toEqual([0, 899, 450, 899]);
 });

@@ -36,3 +36,6 @@ export function splitTags(list: Tag[], ownerKey: string): { tags: Record<string,
     owner: list.find(({ Key }) => Key === ownerKey)?.Value,
   };
 }
+
+/** Without the cloud's own tags, which not every call returns. */
+export const tagMapOf = (list: Tag[]): Record<string, string> => splitTags(list, '').tags;

@@ -12,6 +12,7 @@ import { demandsOf } from './demands.ts';
 import { type Facts, liveOutlines, outlineOf } from './facts.ts';
 import { footprint } from './footprint.ts';
 import { find, list, observe } from './observe/cluster.ts';
+import { glanceAt } from './observe/glance.ts';
 import { planCreate, planDelete, whyNotDisposable } from './plan/lifecycle.ts';
 import { planUpdate } from './plan/update.ts';
 import { preflight } from './preflight.ts';
@@ -53,6 +54,7 @@ export const EMR_V1_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
   removals: (before, after) => lowerCounts(declaredNodes(before), declaredNodes(after)),
 
   observe,
+  glanceAt,
   find,
   list,
 

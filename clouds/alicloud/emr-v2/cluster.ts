@@ -10,6 +10,7 @@ import { demandsOf } from './demands.ts';
 import { type Facts, liveOutlines, outlineOf } from './facts.ts';
 import { footprint } from './footprint.ts';
 import { find, list, observe } from './observe/cluster.ts';
+import { glanceAt } from './observe/glance.ts';
 import { missingPermissions } from './permissions.ts';
 import { planCreate, planDelete, whyNotDisposable } from './plan/lifecycle.ts';
 import { planUpdate } from './plan/update.ts';
@@ -55,6 +56,7 @@ export const EMR_V2_CLUSTER: Kind<Spec, AlicloudClient, Facts> = {
   removals,
 
   observe,
+  glanceAt,
   find,
   list,
 

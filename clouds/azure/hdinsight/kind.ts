@@ -6,6 +6,7 @@ import { CLUSTER_ID, declaredAddress, idOf } from './address.ts';
 import { BILLING } from './billing.ts';
 import type { ClusterType } from './cluster-types.ts';
 import { footprint } from './footprint.ts';
+import { glanceAt } from './glance.ts';
 import { adoptionRules, rebuildRules } from './live-rules.ts';
 import { type ClusterFacts, observe } from './observe.ts';
 import { overlapRules } from './overlap.ts';
@@ -59,6 +60,7 @@ export function clusterKind(type: ClusterType): Kind<ClusterSpec, AzureClient, C
     observe: (client, target, declared, purpose) => observe(type, client, target, declared, purpose),
     idOf: (client, spec) => idOf(client, declaredAddress(spec)),
     scopeOf,
+    glanceAt,
     find: (client, owner, scope) => find(type, client, owner, scope),
     list: (client) => list(type, client),
     planCreate: (desired) => planCreate(type, desired),

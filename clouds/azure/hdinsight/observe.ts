@@ -12,6 +12,7 @@ import type { AzureClient } from '../client/client.ts';
 import { addressOf, clusterAt, refusal } from './address.ts';
 import { readChildren } from './children.ts';
 import { CLUSTER_TYPES, type ClusterType, ROLES } from './cluster-types.ts';
+import { glanceOf } from './glance.ts';
 import { describeErrors, edgeHealthOf, hasFailed, healthOf, isDeleting } from './health.ts';
 import { type ObservedSpec, readEdgeNode, readSpec, roleOf } from './read-spec.ts';
 import { scales } from './roles-schema.ts';
@@ -95,6 +96,8 @@ export async function observe(
     outputs: outputsOf(cluster),
     nodes: nodesOf(cluster, application),
     notes: notesOn(cluster, edge, unmanagedAutoscale),
+    // The list does not show edge nodes.
+    glance: application || lacksEdge ? undefined : glanceOf(cluster),
   };
 }
 

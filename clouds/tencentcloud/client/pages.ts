@@ -12,8 +12,3 @@ export async function allPages<Item>(
     if (page.length < size) return items;
   }
 }
-
-export function inBatches<Item>(items: Item[], size = PAGE_SIZE): Item[][] {
-  const length = Math.ceil(items.length / size);
-  return Array.from({ length }, (_, index) => items.slice(index * size, (index + 1) * size));
-}

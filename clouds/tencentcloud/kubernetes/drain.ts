@@ -1,9 +1,9 @@
 /** The parts of `kubectl drain --ignore-daemonsets --delete-emptydir-data --force`, none of which waits. */
 import * as z from 'zod';
+import { inBatches } from '../../../model/batches.ts';
 import { CloudError } from '../../../model/cloud.ts';
 import { counted } from '../../../model/display/counted.ts';
 import type { DrainState } from '../../../model/nodes.ts';
-import { inBatches } from '../client/pages.ts';
 import { type Kubernetes, moreRemains } from './client.ts';
 import { BUDGET, GONE, hasCode } from './failures.ts';
 import { AT_ONCE, allOf, nodesOf, type Pod, podsToDrain } from './lists.ts';

@@ -1,6 +1,6 @@
 /** Finds the Nodes of some machines, and the pods on them. */
 import * as z from 'zod';
-import { inBatches } from '../client/pages.ts';
+import { inBatches } from '../../../model/batches.ts';
 import type { Kubernetes } from './client.ts';
 
 export interface KubernetesNode {

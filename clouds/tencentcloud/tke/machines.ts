@@ -1,5 +1,6 @@
+import { inBatches } from '../../../model/batches.ts';
 import type { TencentClient } from '../client/client.ts';
-import { allPages, inBatches } from '../client/pages.ts';
+import { allPages, PAGE_SIZE } from '../client/pages.ts';
 import type { PoolAddress } from './pools.ts';
 
 export interface Machine {
@@ -35,7 +36,7 @@ export async function machinesOf(
 /** Read from the machines, since the launch configuration only says what the next one will be like. */
 export async function instancesOf(client: TencentClient, ids: string[]): Promise<Instance[]> {
   const instances: Instance[] = [];
-  for (const InstanceIds of inBatches(ids)) {
+  for (const InstanceIds of inBatches(ids, PAGE_SIZE)) {
     const { InstanceSet } = await client.call('DescribeInstances', { InstanceIds, Limit: InstanceIds.length });
     for (const { InstanceId: id, InstanceChargeType, DataDisks } of InstanceSet) {
       const disksGoWithIt = DataDisks.map((disk) => disk.DeleteWithInstance ?? false);

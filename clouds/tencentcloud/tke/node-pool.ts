@@ -4,6 +4,7 @@ import { BILLING } from './billing.ts';
 import { DRAIN_STEPS } from './drain-steps.ts';
 import { DRAINING } from './draining.ts';
 import { footprint } from './footprint.ts';
+import { glanceAt } from './glance.ts';
 import { inertSettings } from './inert.ts';
 import { planCreate, planDelete, whyNotDisposable } from './lifecycle.ts';
 import { type Facts, observe } from './observe.ts';
@@ -48,6 +49,7 @@ export const NODE_POOL: Kind<Spec, TencentClient, Facts> = {
   removals,
 
   observe,
+  glanceAt,
   scopeOf: (spec) => spec.cluster_id,
   find: findPools,
   list: listPools,

@@ -2,6 +2,7 @@ import type { Health, Observation, Partly, ReadPurpose, Target } from '../../../
 import type { TencentClient } from '../client/client.ts';
 import { mayManageTags } from './account-tags.ts';
 import { type FailedPurchase, hasGivenUp, readPurchases } from './activities.ts';
+import { glanceOf } from './glance.ts';
 import { withCordonAsDeclared } from './inert.ts';
 import { instancesOf, machinesOf, securityAgents } from './machines.ts';
 import { type PoolParts, specOf } from './observed-spec.ts';
@@ -74,6 +75,8 @@ export async function observe(
     spec: stalled ? { ...spec, desired_capacity: scaled.Total } : spec,
     health: healthOf(parts),
     owner: ownerOf(pool),
+    // Why machines are missing shows only in Auto Scaling's activities.
+    glance: isShort ? undefined : glanceOf(pool),
     // Machines that could not be bought are not on their way.
     nodes: { nodes: failures.length > 0 ? scaled.Total : desired },
     notes: failures.slice(0, 1).map(({ message }) => `The pool has ${scaled.Total} of ${desired} machines: ${message}`),

@@ -1,7 +1,8 @@
+import { inBatches } from '../../../model/batches.ts';
 import type { Partly, Plan, PlanInput } from '../../../model/kind.ts';
 import type { Path } from '../../../model/spec/paths.ts';
 import type { Runbook } from '../../kit/plan-builder.ts';
-import { inBatches } from '../client/pages.ts';
+import { PAGE_SIZE } from '../client/pages.ts';
 import { PoolUpdate } from './builder.ts';
 import type { Facts } from './observe.ts';
 import { groupParameters, launchParameters, poolParameters } from './requests.ts';
@@ -77,7 +78,7 @@ function switchSecurityAgents(plan: PoolUpdate): void {
   const { agents } = plan.observed.facts;
   if (plan.next.auto_scaling_config?.enhanced_security_service) {
     const withoutAgent = agents.filter(({ agent }) => !agent).map(({ machine }) => machine);
-    for (const input of inBatches(withoutAgent)) {
+    for (const input of inBatches(withoutAgent, PAGE_SIZE)) {
       const summary = `Install the security agent on ${input.length} of the running nodes`;
       plan.add({ step: 'installAgents', input, summary, covers: [] });
     }

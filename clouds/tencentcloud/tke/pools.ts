@@ -28,7 +28,7 @@ export async function clusterExists(client: TencentClient, clusterId: string): P
   return Clusters.some(({ ClusterId }) => ClusterId === clusterId);
 }
 
-async function livingPools(client: TencentClient, ClusterId: string): Promise<NodePool[]> {
+export async function livingPools(client: TencentClient, ClusterId: string): Promise<NodePool[]> {
   try {
     const { NodePoolSet } = await client.call('DescribeClusterNodePools', { ClusterId });
     return NodePoolSet.filter(({ LifeState }) => LifeState !== 'deleted');

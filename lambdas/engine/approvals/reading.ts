@@ -1,4 +1,5 @@
 import type { ApprovalView } from '../../../model/contract/approvals.ts';
+import { LIMITS } from '../../../model/contract/limits.ts';
 import type { DemandView, Page } from '../../../model/contract/views.ts';
 import { isAmong, isSamePerson } from '../../../model/rules/callers.ts';
 import { type Approval, listApprovals, readApproval } from '../../store/approvals.ts';
@@ -8,9 +9,6 @@ import type { Caller } from '../caller.ts';
 import { Refusal } from '../requests/refusal.ts';
 import type { Services } from '../services.ts';
 import { lifetimeOf, viewOf } from './status.ts';
-
-/** Each holds a plan, and Lambda returns 6 MB at most. */
-const MOST_PAGE_BYTES = 2_500_000;
 
 export const approves = ({ rules }: Services, rule: DemandView['rules'][number], caller: string): boolean =>
   isAmong(rule.approvers, caller) || isAmong(rules?.admins, caller);
@@ -61,7 +59,7 @@ export async function pageOfApprovals(
   let bytes = 0;
   for (const view of views.filter((each) => status === 'any' || each.status === status)) {
     bytes += Buffer.byteLength(JSON.stringify(view));
-    if (bytes > MOST_PAGE_BYTES && items.length > 0) return { items, next: items.at(-1)?.id ?? null };
+    if (bytes > LIMITS.replyBytes && items.length > 0) return { items, next: items.at(-1)?.id ?? null };
     items.push(asSeenBy(services, caller, view));
   }
   return { items, next: page.next };

@@ -97,7 +97,7 @@ async function beginDueWork(check: Check): Promise<void> {
 }
 
 /** One check of a resource that no operation is at work on: the work that is due, then drift. It changes the record. */
-export async function reconcile(services: Services, provider: Provider, resource: Resource): Promise<void> {
+export async function reconcile(services: Services, provider: Provider, resource: Resource): Promise<Situation> {
   resource.notices = [];
   if (resource.intent) {
     recordInspection(
@@ -116,11 +116,12 @@ export async function reconcile(services: Services, provider: Provider, resource
 
   const check: Check = { services, provider, situation };
   await beginDueWork(check);
-  if (lockOf(resource)) return;
+  if (lockOf(resource)) return situation;
 
   const isUnready = object.observation && object.observation.health.state !== 'ready';
   const inTransition = resource.intent || isUnready || whyInTransition(situation);
   if (!isBound(resource.incarnation)) recordDrift(services, resource, []);
   else if (inTransition) recordDrift(services, resource);
   else await correctDrift(check);
+  return situation;
 }

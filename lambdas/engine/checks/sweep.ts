@@ -1,8 +1,8 @@
-import { cloudOf } from '../../../clouds/registry.ts';
-import { type Summary, summaries } from '../../store/fleet.ts';
-import type { Address } from '../../store/records/resource.ts';
-import type { Services } from '../services.ts';
-import { span } from '../services.ts';
+import { groupedBy } from '../../../model/batches.ts';
+import { digest } from '../../../model/spec/digest.ts';
+import { summaries } from '../../store/fleet.ts';
+import { type Message, type Services, type Survey, span } from '../services.ts';
+import { delayOf, groupOf } from './messages.ts';
 
 export interface Census {
   resources: number;
@@ -11,45 +11,52 @@ export interface Census {
   failingChecks: number;
 }
 
-const NAMES_PER_MESSAGE = 10;
+/** The resources of one kind, account and region, which is what a cloud's lists cover. */
+type Population = Omit<Survey, 'id'>;
+
+/** On average, at most. Their names and revisions then fit ten to a request to SQS. */
+const SURVEY_SIZE = 200;
 const STUCK_AFTER_SECONDS = 900;
-/** The longest that SQS holds a message back. */
-const MOST_DELAY_SECONDS = 900;
 
-/** Accounts of different clouds may share a name. */
-export const groupOf = ({ kind, account }: Address): string => `${cloudOf(kind)}:${account}`;
-
-/** Sent at one moment, an account's checks would pass its cloud's rate limit, and the same ones would fail each time. */
-export function delayOf(index: number, count: number): number {
-  return Math.floor(index * Math.min(1, MOST_DELAY_SECONDS / count));
+/** A resource's name chooses its survey, so it keeps that one while others come and go, until their number doubles or halves. */
+function surveysOf({ address, revs }: Population): Survey[] {
+  const parts = 2 ** Math.max(0, Math.ceil(Math.log2(revs.length / SURVEY_SIZE)));
+  const partOf = ([name]: Survey['revs'][number]): number => Number.parseInt(digest(name).slice(0, 8), 16) % parts;
+  return groupedBy(revs, partOf).map((part) => ({
+    id: digest([address, parts, partOf(part[0])]),
+    address,
+    revs: part,
+  }));
 }
 
-/** No message mixes accounts, so one that is down holds up only its own. */
-export async function queueChecks(services: Services, resources: Summary[]): Promise<void> {
-  const batches = new Map<string, string[][]>();
-  for (const summary of resources) {
-    const group = batches.get(groupOf(summary)) ?? [];
-    const open = group.at(-1);
-    if (open && open.length < NAMES_PER_MESSAGE) open.push(summary.name);
-    else group.push([summary.name]);
-    batches.set(groupOf(summary), group);
-  }
-  await services.enqueue(
-    [...batches].flatMap(([group, each]) =>
-      each.map((names, index) => ({ group, request: { names }, delaySeconds: delayOf(index, each.length) })),
-    ),
-  );
+/** The surveys of one account take turns, each with time for a full check of all its resources. */
+function paced(surveys: Survey[]): Message[] {
+  const count = surveys.reduce((sum, { revs }) => sum + revs.length, 0);
+  let place = 0;
+  return surveys.map((survey) => {
+    const delaySeconds = delayOf(place, count);
+    place += survey.revs.length;
+    return { group: groupOf(survey.address), request: survey, delaySeconds };
+  });
 }
 
-/** Queues a check of every resource. */
+/** Queues a survey of every resource. It keeps little of each, since the whole fleet is in memory at once. */
 export async function sweep(services: Services): Promise<Census> {
-  const fleet: Summary[] = [];
-  for await (const summary of summaries(services)) fleet.push(summary);
-  await queueChecks(services, fleet);
+  const census = { resources: 0, stuck: 0, failingChecks: 0 };
   const stuckBefore = services.now() - span(services, STUCK_AFTER_SECONDS);
-  return {
-    resources: fleet.filter(({ phase }) => phase).length,
-    stuck: fleet.filter(({ deadline = Infinity }) => deadline < stuckBefore).length,
-    failingChecks: fleet.filter(({ checkFails }) => checkFails).length,
-  };
+  const populations = new Map<string, Population>();
+  for await (const { name, kind, account, region, rev = null, phase, deadline = Infinity, checkFails } of summaries(
+    services,
+  )) {
+    if (phase) census.resources += 1;
+    if (deadline < stuckBefore) census.stuck += 1;
+    if (checkFails) census.failingChecks += 1;
+    const key = `${kind} ${account} ${region}`;
+    const population = populations.get(key) ?? { address: { kind, account, region }, revs: [] };
+    populations.set(key, population);
+    population.revs.push([name, rev]);
+  }
+  const surveys = [...populations.values()].flatMap(surveysOf);
+  await services.enqueue(groupedBy(surveys, ({ address }) => groupOf(address)).flatMap(paced));
+  return census;
 }

@@ -1,6 +1,7 @@
 /** What the fleet has spent and saved, at today's prices. */
 import pMap from 'p-map';
 import { cloudOf, loadKind } from '../../../clouds/registry.ts';
+import { groupedBy } from '../../../model/batches.ts';
 import { HOURS_PER_MONTH } from '../../../model/billing.ts';
 import type { CostReportView } from '../../../model/contract/cost.ts';
 import {
@@ -36,18 +37,8 @@ const allOf = ({ ran, saved, running, waste }: Statement): Usage => [
   ...waste.flatMap((each) => each.running),
 ];
 
-function grouped<Item>(items: Item[], groupOf: (item: Item) => unknown): [Item, ...Item[]][] {
-  const groups = new Map<unknown, [Item, ...Item[]]>();
-  for (const item of items) {
-    const group = groups.get(groupOf(item));
-    if (group) group.push(item);
-    else groups.set(groupOf(item), [item]);
-  }
-  return [...groups.values()];
-}
-
 async function withPrices(services: Services, statements: Statement[]): Promise<Priced[]> {
-  const markets = grouped(statements, ({ labels: { kind, account, region } }) => `${kind} ${account} ${region}`);
+  const markets = groupedBy(statements, ({ labels: { kind, account, region } }) => `${kind} ${account} ${region}`);
   const price = async (market: [Statement, ...Statement[]]): Promise<Priced[]> => {
     const [{ labels }] = market;
     const articles = market.flatMap(allOf).map(({ article }) => article);
@@ -130,12 +121,12 @@ export async function costReport(
   const statements = await withPrices(services, await statementsOf(services, access, since, until));
   const spenders = statements.map((statement) => ({ ...statement, key: keyFor(services, by, statement.labels) }));
   const rows = spenders.flatMap((spender) => rowsOf(spender.key, spender));
-  const totals = grouped(rows, ({ currency }) => currency)
+  const totals = groupedBy(rows, ({ currency }) => currency)
     .map(sumOf)
     .sort(dearestFirst);
   const kinds = await Promise.all([...new Set(statements.map(({ labels }) => labels.kind))].map(loadKind));
   const unpriced = statements.flatMap((statement) => unpricedIn(allOf(statement), statement.priceOf));
-  const items = grouped(rows, ({ key, currency }) => JSON.stringify([key, currency]))
+  const items = groupedBy(rows, ({ key, currency }) => JSON.stringify([key, currency]))
     .map(sumOf)
     .sort(dearestFirst);
   return {

@@ -1,3 +1,4 @@
+import { groupedBy } from '../../../model/batches.ts';
 import type { HoldView } from '../../../model/contract/views.ts';
 import { isAmong } from '../../../model/rules/callers.ts';
 import { summaries } from '../../store/fleet.ts';
@@ -8,7 +9,7 @@ import { readChecked, readResource } from '../../store/resources.ts';
 import { Access } from '../admission/access.ts';
 import { allHolds, holdsOn, tableIdentity } from '../admission/holds.ts';
 import type { Caller } from '../caller.ts';
-import { queueChecks } from '../checks/sweep.ts';
+import { checkMessages, groupOf } from '../checks/messages.ts';
 import { fileEntryAhead } from '../lifecycle/history.ts';
 import { iso, type Services } from '../services.ts';
 import { noSuchResource } from './refusal.ts';
@@ -59,7 +60,15 @@ async function resumeHeldWork(services: Services, { scope, name }: HoldScope): P
   for await (const summary of summaries(services)) {
     if (summary.held && (scope !== 'account' || summary.account === name)) waiting.push(summary);
   }
-  await queueChecks(services, waiting);
+  const accounts = groupedBy(waiting, groupOf);
+  await services.enqueue(
+    accounts.flatMap((each) =>
+      checkMessages(
+        each[0],
+        each.map((summary) => summary.name),
+      ),
+    ),
+  );
 }
 
 /** Lifts the caller's own holds in this place or, if there are none, everyone's. */

@@ -7,6 +7,7 @@ import type { ClusterReply } from '../replies.ts';
 import { metaStoreType, type Spec } from '../schema/cluster.ts';
 import { actionsOf } from './actions.ts';
 import { readConfigs } from './configs.ts';
+import { glanceOf } from './glance.ts';
 import { deletedEmptyGroups, existingGroups, groupFacts } from './groups.ts';
 
 /** RUNNING means that the cluster is running jobs. An ABNORMAL one may recover, so it does not count as broken. */
@@ -140,6 +141,7 @@ export async function observe(
     outputs: outputsOf(cluster, existing),
     nodes: Object.fromEntries(existing.map(({ name, count }) => [name, count])),
     notes: [...notesOf(cluster, unpaidOrder), ...actions.notes],
+    glance: glanceOf(cluster.Status, tagList, groupReplies),
   };
 }
 

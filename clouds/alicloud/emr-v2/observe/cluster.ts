@@ -15,6 +15,7 @@ import { readAs } from '../naming.ts';
 import { isPrepaid } from '../payment.ts';
 import type { ClusterReply } from '../replies.ts';
 import { clusterSchema, type Spec } from '../schema/cluster.ts';
+import { glanceOf } from './glance.ts';
 import { readGroups, type Scaling } from './groups.ts';
 import { withInertAsDesired } from './inert.ts';
 import { NO_SOFTWARE, readSoftware } from './software.ts';
@@ -125,6 +126,7 @@ export async function observe(
     },
     nodes: Object.fromEntries(groups.facts.map(({ name, count }) => [name, count])),
     notes: [...groups.notes, ...configs.notes, ...scripts.notes],
+    glance: glanceOf(cluster, groups.replies),
   };
 }
 

@@ -34,7 +34,7 @@ export async function readGroups(
   api: ClusterApi,
   declared: Partly<Spec>[],
   scaling: Scaling,
-): Promise<Reading<Partly<Group>[], GroupFacts[]>> {
+): Promise<Reading<Partly<Group>[], GroupFacts[]> & { replies: GroupReply[] }> {
   // Nodes first: a resize that starts between the two reads then shows in the group's state.
   const nodes = await api.nodes();
   const rank = ({ NodeGroupType }: GroupReply): number => TYPES.indexOf(NodeGroupType);
@@ -56,6 +56,7 @@ export async function readGroups(
     spec: readings.map(({ spec }) => spec),
     facts: readings.map(({ facts }) => facts),
     notes: readings.flatMap(({ notes }) => notes),
+    replies,
   };
 }
 

@@ -1,0 +1,45 @@
+import { comingFirings } from '../../../model/manifest/schedule.ts';
+import { digest } from '../../../model/spec/digest.ts';
+import type { Rest } from '../../store/heartbeats.ts';
+import { targetOf } from '../../store/records/incarnation.ts';
+import type { Resource } from '../../store/records/resource.ts';
+import { awaitsLateWrites, hasUndelivered } from '../../store/resources.ts';
+import { EXPIRY_WARNING_SECONDS, expiryOf } from '../decision/expiry.ts';
+import type { Situation } from '../decision/situation.ts';
+import { needsRestoring, outdatedIn } from '../lifecycle/nodes.ts';
+import { type Services, span } from '../services.ts';
+
+/** Whether the next check could come out otherwise, with the record, the object and the schedule as they are. */
+function hasLooseEnds(resource: Resource): boolean {
+  const { state, manifest, intent, replacement, failures, drift, notices, parents, prior } = resource;
+  const isBusy = state.type !== 'idle' || [intent, replacement, prior].some(Boolean) || needsRestoring(resource);
+  const isWaiting = [Object.keys(failures), drift, notices, outdatedIn(resource)].some((each) => each.length > 0);
+  // What it should be follows its parents, whose changes leave no trace on its own record.
+  const follows = parents.length > 0;
+  return (
+    isBusy || isWaiting || follows || manifest.policy.paused || hasUndelivered(resource) || awaitsLateWrites(resource)
+  );
+}
+
+/** The first time after the read at which the clock asks for something. */
+function nextByClock(services: Services, { resource, readAt }: Situation): number | undefined {
+  const { manifest, override } = resource;
+  const [firing] = manifest.schedule ? comingFirings(manifest.schedule, readAt) : [];
+  const expiry = expiryOf(services, resource);
+  const warning = expiry && expiry - span(services, EXPIRY_WARNING_SECONDS);
+  const times = [firing?.at, override?.ends?.at, warning, expiry].filter((at): at is number => (at ?? 0) > readAt);
+  return times.length > 0 ? Math.min(...times) : undefined;
+}
+
+/** For a resource that a full check has just left as it was. Undefined if the next check has to be a full one too. */
+export function restOf(services: Services, situation: Situation): Pick<Rest, 'until' | 'object'> | undefined {
+  const { resource, object } = situation;
+  if (hasLooseEnds(resource)) return undefined;
+  const until = nextByClock(services, situation);
+  if (!resource.incarnation) return { until };
+  const target = targetOf(resource.incarnation);
+  const { health, glance } = object.observation ?? {};
+  return target && glance && health?.state === 'ready'
+    ? { until, object: { ...target, glance: digest(glance) } }
+    : undefined;
+}
