@@ -10,9 +10,11 @@ import { TKE } from './tencentcloud/tke/index.ts';
 
 export const FAMILIES: readonly Family[] = [EMR_V2, EMR_V1, HDINSIGHT, TKE];
 
-type Registered = KindEntry & Pick<Family, 'cloud'>;
+type Registered = KindEntry & Pick<Family, 'cloud' | 'surveySize'>;
 
-const ENTRIES: Registered[] = FAMILIES.flatMap(({ cloud, kinds }) => kinds.map((entry) => ({ ...entry, cloud })));
+const ENTRIES: Registered[] = FAMILIES.flatMap(({ cloud, surveySize, kinds }) =>
+  kinds.map((entry) => ({ ...entry, cloud, surveySize })),
+);
 
 export const KIND_NAMES: readonly string[] = ENTRIES.map(({ name }) => name);
 
@@ -27,6 +29,8 @@ function entryOf(name: string): Registered {
 export const titleOf = (name: string): string => entryOf(name).title;
 
 export const cloudOf = (name: string): Family['cloud'] => entryOf(name).cloud;
+
+export const surveySizeOf = (name: string): number => entryOf(name).surveySize;
 
 export const kindsOn = (cloud: Family['cloud']): string[] => KIND_NAMES.filter((name) => cloudOf(name) === cloud);
 

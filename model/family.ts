@@ -27,6 +27,8 @@ export interface Family {
   name: string;
   /** Stated here as well as in each kind, so that a sweep can group resources by cloud without loading a kind. */
   cloud: Cloud['name'];
+  /** How many objects `glanceAt` is given at once, on average at most. Up to 1,000, so that ten surveys fit a request to SQS. */
+  surveySize: number;
   /** The least that its calls need. `drover trust` and its page in the manual both come from this. */
   loadPermissions(): Promise<Permissions>;
   kinds: KindEntry[];

@@ -279,7 +279,7 @@ export interface Kind<Spec = unknown, Client = unknown, Facts = unknown> {
     purpose?: ReadPurpose,
   ): Promise<Observation<Spec, Facts> | undefined>;
   /**
-   * Looks at a few hundred objects at once, in as few calls as the cloud's lists allow, and gives what it saw by id. That
+   * Looks at many objects at once, in as few calls as the cloud's lists allow, and gives what it saw by id. That
    * only chooses which to `observe`: any object may be left out, and that says nothing of whether it exists.
    */
   glanceAt(client: Client, targets: Target[]): Promise<Map<string, Glance>>;

@@ -4,7 +4,7 @@ const idOf = ({ pk, sk }: Key): string => JSON.stringify([pk, sk]);
 
 /**
  * The table as one request sees it, which reads each thing once: `expected` together and at the start, and the rest
- * when it is first asked for. It is for work that decides nothing by what it has written itself.
+ * when it is first asked for. Only an item that it tries to write is read again.
  */
 export function withSharedReads(table: Table, expected: Key[]): Table {
   const items = new Map<string, Promise<Item | undefined>>();
@@ -34,8 +34,8 @@ export function withSharedReads(table: Table, expected: Key[]): Table {
     getMany,
     query: (pk, range) => once(slices, JSON.stringify([pk, range]), () => table.query(pk, range)),
     queryFleet: (range) => once(slices, JSON.stringify(range), () => table.queryFleet(range)),
-    put: (item, condition) => table.put(item, condition),
-    delete: (key, condition) => table.delete(key, condition),
+    put: (item, condition) => table.put(item, condition).finally(() => items.delete(idOf(item))),
+    delete: (key, condition) => table.delete(key, condition).finally(() => items.delete(idOf(key))),
     identity: () => table.identity(),
   };
 }

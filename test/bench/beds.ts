@@ -24,3 +24,12 @@ export async function applyAll(bed: Bed, manifests: Manifest[]): Promise<number>
   for await (const _ of bed.api.resources({ phase: 'ready' })) ready += 1;
   return ready;
 }
+
+export const SWEEPS_AN_HOUR = 12;
+
+/** A sweep with its checks, and the rest of its interval. */
+export async function nextSweep(bed: Bed): Promise<void> {
+  const end = bed.clock.now + 3_600_000 / SWEEPS_AN_HOUR;
+  await bed.checkAll();
+  await bed.advance((end - bed.clock.now) / 1000);
+}

@@ -1,72 +1,104 @@
-// What an idle fleet costs, from the requests of one sweep.
+// What 1,000 idle resources cost in a month. The requests are counted on the bed, and the CPU time on the deployed bundles.
 import { synthesizedTemplate } from '../../local/services.ts';
-import { sizeOf } from '../bed/memory-table.ts';
-import { sum } from './figures.ts';
+import { METRICS } from '../../model/contract/deployment.ts';
+import { Bed } from '../bed/bed.ts';
+import { SPARK } from '../bed/examples.ts';
+import { edited } from '../conformance/edits.ts';
+import { LOG_DOLLARS, PRICE } from './aws-prices.ts';
+import { nextSweep, SWEEPS_AN_HOUR } from './beds.ts';
+import { openCopier } from './copier.ts';
+import { type Figure, sum } from './figures.ts';
 import { deployed } from './hosted.ts';
+import { openLargePlane } from './large-plane.ts';
+import { copiesOf } from './manifests.ts';
+import { sweepBothWays } from './sweeps.ts';
+import { meterUsage } from './usage.ts';
 
-/** What one sweep and its checks were seen to do. */
-export interface Usage {
-  /** Requests by IAM action. */
-  requests: Record<string, number>;
-  items: { summary?: string }[];
-  checks: number;
-  cpuMilliseconds: number;
-}
-
-/** US dollars in us-east-1, with no free tier. */
-const PRICE = {
-  writeUnit: 0.625e-6,
-  readUnit: 0.125e-6,
-  invocation: 0.2e-6,
-  gigabyteSecond: 0.0000133334,
-  /** A standard request, and the surcharge for a fair queue. */
-  queueRequest: 0.5e-6,
-  logGigabyte: 0.5,
-  secretRequest: 5e-6,
-  secret: 0.4,
-  alarmMetric: 0.1,
-  metric: 0.3,
-  dashboard: 3,
-};
-
-const SWEEPS_A_MONTH = (30 * 24 * 60) / 5;
+const { namespace: _, ...CUSTOM_METRICS } = METRICS;
+const COUNT = 1000;
+const HOURS_A_MONTH = 30 * 24;
 /** Lambda gives a whole processor at this much memory, and a share of one below. */
 const MEGABYTES_PER_PROCESSOR = 1769;
-/** Assumed, since no real cloud was timed: each invocation waits this long for AWS and the cloud. */
-const WAIT_SECONDS = 1;
-/** Assumed: Lambda's own start and report lines. */
-const LOG_BYTES = 700;
+/** Assumed, since no real cloud was timed: the wait of each invocation, and of each page of a list. */
+const WAIT_SECONDS = { usual: 1, slow: 5 };
 /** Lambda keeps five long polls of 20 seconds open on an empty queue. */
-const IDLE_POLLS = (5 * 300) / 20;
-/** Each of 20 sandboxes reads three credentials again after three sweeps. */
+const IDLE_POLLS_AN_HOUR = (5 * 3600) / 20;
 const CREDENTIALS = 3;
-const CREDENTIAL_READS = (20 * CREDENTIALS) / 3;
+/** A sandbox keeps a credential for a quarter of an hour. One is at work at each sweep, and 20 at the full checks. */
+const CREDENTIAL_READS_AN_HOUR = (4 + 20) * CREDENTIALS;
 
 function standingCharges(): number {
   const resources = Object.values(synthesizedTemplate().Resources);
   const alarms = resources.filter(({ Type }) => Type === 'AWS::CloudWatch::Alarm');
-  const watched = sum(
-    alarms.map(({ Properties }) => Properties.Metrics?.filter((each) => each.MetricStat).length ?? 1),
+  const metrics = alarms.map(({ Properties }) => Properties.Metrics?.filter((each) => each.MetricStat).length ?? 1);
+  return (
+    sum(metrics) * PRICE.alarmMetric +
+    Object.keys(CUSTOM_METRICS).length * PRICE.metric +
+    PRICE.dashboard +
+    CREDENTIALS * PRICE.secret
   );
-  return watched * PRICE.alarmMetric + 3 * PRICE.metric + PRICE.dashboard + CREDENTIALS * PRICE.secret;
+}
+
+async function anHourOf(bed: Bed) {
+  for (let sweep = 0; sweep < 2; sweep++) await nextSweep(bed);
+  const used = meterUsage(bed);
+  bed.simulation.calls.length = 0;
+  for (let sweep = 0; sweep < SWEEPS_AN_HOUR; sweep++) await nextSweep(bed);
+  return { ...used(), pages: bed.simulation.calls.filter(({ action }) => action === 'Clusters_List').length };
 }
 
 /** Dollars a month, by item. */
-export function monthlyBill({ requests, items, checks, cpuMilliseconds }: Usage): Record<string, number> {
-  const itemReads = sum(items.map((item) => Math.ceil(sizeOf(item) / 4096)));
-  // The index is read with eventual consistency, at half the price. The keys add about 60 bytes to each summary.
-  const indexReads = sum(items.map(({ summary }) => summary.length + 60)) / 8192;
+function billOf(hour: Awaited<ReturnType<typeof anHourOf>>, cpuMilliseconds: number, waitSeconds: number) {
   const { MemorySize } = deployed('check');
-  const invocations = checks + 1;
-  const billedSeconds = (cpuMilliseconds / 1000) * (MEGABYTES_PER_PROCESSOR / MemorySize) + invocations * WAIT_SECONDS;
-  const perSweep = {
-    'table writes': requests['dynamodb:PutItem'] * PRICE.writeUnit,
-    'table reads': (itemReads + indexReads) * PRICE.readUnit,
-    Lambda: invocations * PRICE.invocation + billedSeconds * (MemorySize / 1024) * PRICE.gigabyteSecond,
-    SQS: (requests['sqs:SendMessage'] + 2 * checks + IDLE_POLLS) * PRICE.queueRequest,
-    logs: ((invocations * LOG_BYTES) / 2 ** 30) * PRICE.logGigabyte,
-    'credential reads': CREDENTIAL_READS * PRICE.secretRequest,
+  const seconds =
+    (cpuMilliseconds / 1000) * (MEGABYTES_PER_PROCESSOR / MemorySize) + (hour.invocations + hour.pages) * waitSeconds;
+  const hourly = {
+    'table writes': hour.writeUnits * PRICE.writeUnit,
+    'table reads': hour.readUnits * PRICE.readUnit,
+    Lambda: hour.invocations * PRICE.invocation + seconds * (MemorySize / 1024) * PRICE.gigabyteSecond,
+    SQS: (hour.queueRequests + IDLE_POLLS_AN_HOUR) * PRICE.queueRequest,
+    logs: hour.invocations * LOG_DOLLARS,
+    'credential reads': CREDENTIAL_READS_AN_HOUR * PRICE.secretRequest,
   };
-  const monthly = Object.entries(perSweep).map(([name, dollars]) => [name, dollars * SWEEPS_A_MONTH]);
+  const monthly = Object.entries(hourly).map(([name, dollars]) => [name, dollars * HOURS_A_MONTH]);
   return { ...Object.fromEntries(monthly), 'alarms, metrics, dashboard and secrets': standingCharges() };
+}
+
+const totalOf = (items: Record<string, number>): number => sum(Object.values(items));
+
+export async function* bill(): AsyncGenerator<Figure> {
+  const plane = await openLargePlane(COUNT);
+  const { full, listed } = await sweepBothWays(plane).finally(plane.close);
+  const cpu = full.cpuMilliseconds + (SWEEPS_AN_HOUR - 1) * listed.cpuMilliseconds;
+  yield {
+    measure: 'CPU for a sweep',
+    result: `${Math.round(listed.cpuMilliseconds)} ms from the lists, ${Math.round(full.cpuMilliseconds)} ms in full`,
+  };
+
+  const bed = await Bed.open({ from: (await openCopier()).saved(COUNT), sweepSeconds: 0, direct: true });
+  const idle = await anHourOf(bed);
+  const items = billOf(idle, cpu, WAIT_SECONDS.usual);
+  const lines = Object.entries(items).map(([name, dollars]) => `${name} ${dollars.toFixed(2)}`);
+  yield {
+    measure: `A month of ${COUNT}`,
+    result: `$${totalOf(items).toFixed(2)} (${lines.join('; ')})`,
+    target: '$12',
+    met: totalOf(items) <= 12,
+  };
+  yield {
+    measure: `With ${WAIT_SECONDS.slow} s for each wait`,
+    result: `$${totalOf(billOf(idle, cpu, WAIT_SECONDS.slow)).toFixed(2)}`,
+  };
+
+  const [manifest] = copiesOf(SPARK, 1);
+  await bed.api.holdResource(manifest.name, 'Benchmark');
+  await bed.api.putResource(manifest.name, await edited(manifest, { tags: { team: 'other' } }));
+  const held = await anHourOf(bed);
+  const more =
+    totalOf(billOf(held, cpu + ((SWEEPS_AN_HOUR - 1) * full.cpuMilliseconds) / COUNT, WAIT_SECONDS.usual)) -
+    totalOf(items);
+  yield {
+    measure: 'One held operation adds',
+    result: `$${more.toFixed(2)}, with ${bed.machines.running.length} executions running`,
+  };
 }

@@ -1,45 +1,13 @@
-// An idle fleet of 1,000 resources and one of 10,000.
+// An idle fleet of 10,000 resources and one of 100,000.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fromItem } from '../../lambdas/store/table.ts';
 import { storeSparkSecrets } from '../bed/examples.ts';
 import { BENCHMARKS } from './beds.ts';
-import { monthlyBill, type Usage } from './bill.ts';
-import { type Figure, mebibytes, millisecondsOf, race, seconds, sum } from './figures.ts';
+import { type Figure, mebibytes, race, seconds } from './figures.ts';
 import { type LargePlane, openLargePlane } from './large-plane.ts';
 import { nameAt } from './manifests.ts';
+import { sweepBothWays } from './sweeps.ts';
 
-const SIZES = [1000, 10_000];
-
-async function sweepOnce(plane: LargePlane) {
-  const { traces, functions, items, table } = plane;
-  const cpu = (): number => functions.sweep.cpuMilliseconds + functions.check.cpuMilliseconds;
-  const before = { at: Date.now(), cpu: cpu(), checks: functions.check.invocations };
-  traces.length = 0;
-  const queueing = await millisecondsOf(plane.sweep);
-  const checking = await millisecondsOf(plane.checked);
-  const requests: Usage['requests'] = {};
-  for (const trace of traces) if (trace.type === 'aws') requests[trace.action] = (requests[trace.action] ?? 0) + 1;
-
-  const stored = await table.getMany(items.map(({ pk, sk }) => ({ pk, sk })));
-  const revisions = new Map(items.map(({ pk, rev }) => [pk, rev]));
-  const heartbeats = await table.getMany(items.map(({ sk }) => ({ pk: `heartbeat#${sk}`, sk })));
-  const isFresh = ({ at, error }): boolean => at >= before.at && !error;
-  return {
-    usage: {
-      requests,
-      items,
-      checks: functions.check.invocations - before.checks,
-      cpuMilliseconds: cpu() - before.cpu,
-    },
-    queueing,
-    whole: queueing + checking,
-    requests: sum(Object.values(requests)),
-    scans: requests['dynamodb:Scan'] ?? 0,
-    transitions: traces.filter(({ type }) => type === 'transition').length,
-    rewritten: stored.filter(({ pk, rev }) => revisions.get(pk) !== rev).length,
-    checked: heartbeats.filter((item) => isFresh(fromItem(item).value)).length,
-  };
-}
+const SIZES = (process.env.DROVER_BENCH_SIZES ?? '10000,100000').split(',').map(Number);
 
 /** So that every function has run, with every cloud's SDK loaded. */
 async function buildOneOfEach({ client }: LargePlane): Promise<void> {
@@ -58,62 +26,79 @@ function growth(measure: string, [small, large]: number[], most: number, show: (
   return { measure, result, target: `${most} times`, met: large / small <= most };
 }
 
-function* idle(sweeps: Awaited<ReturnType<typeof sweepOnce>>[]): Generator<Figure> {
-  for (const [index, { checked, transitions, rewritten, scans }] of sweeps.entries()) {
-    yield {
-      measure: `A sweep of ${SIZES[index]}`,
-      result: `${checked} checked, ${transitions} transitions, ${rewritten} items rewritten, ${scans} scans`,
-      target: 'all, and none of the rest',
-      met: checked === SIZES[index] && transitions + rewritten + scans === 0,
-    };
+async function measure(size: number) {
+  const plane = await openLargePlane(size);
+  try {
+    const sweeps = await sweepBothWays(plane);
+    const { client, functions } = plane;
+    const middle = nameAt(size / 2);
+    const [get] = await race(200, () => client.getResource(middle));
+    const [page] = await race(50, () => client.listResources({ next: middle }));
+    const [counts] = await race(3, () => client.getFleet());
+    await buildOneOfEach(plane);
+    const peaks = Object.entries(functions).map(([name, { peakKibibytes }]) => ({ name, peakKibibytes }));
+    return { size, ...sweeps, get, page, counts, peaks };
+  } finally {
+    await plane.close();
   }
-  const [{ usage }] = sweeps;
-  yield { measure: `Its requests at ${SIZES[0]}`, result: JSON.stringify(usage.requests) };
-  yield { measure: 'CPU for each check message', result: `${(usage.cpuMilliseconds / usage.checks).toFixed(0)} ms` };
-  const bill = Object.entries(monthlyBill(usage));
-  const total = sum(bill.map(([, dollars]) => dollars));
-  const lines = bill.map(([name, dollars]) => `${name} ${dollars.toFixed(2)}`).join('; ');
-  yield {
-    measure: `A month of ${SIZES[0]}`,
-    result: `$${total.toFixed(2)} (${lines})`,
-    target: '$25',
-    met: total <= 25,
-  };
 }
 
 export async function* fleet(): AsyncGenerator<Figure> {
-  const planes: LargePlane[] = [];
-  try {
-    for (const size of SIZES) planes.push(await openLargePlane(size));
-    const sweeps = [];
-    for (const plane of planes) {
-      await sweepOnce(plane);
-      sweeps.push(await sweepOnce(plane));
-    }
-    yield* idle(sweeps);
-    const pair = (key: string): number[] => sweeps.map((each) => each[key]);
-    yield growth('The sweep function', pair('queueing'), 12, seconds);
-    yield growth('The sweep with its checks', pair('whole'), 12, seconds);
-    yield growth('Their AWS requests', pair('requests'), 12, String);
-
-    const inMilliseconds = (value: number): string => `${value.toFixed(1)} ms`;
-    const middle = ({ items }: LargePlane): string => nameAt(items.length / 2);
-    const gets = await race(200, ...planes.map((each) => () => each.client.getResource(middle(each))));
-    yield growth('A get', gets, 1.5, inMilliseconds);
-    const pages = await race(50, ...planes.map((each) => () => each.client.listResources({ next: middle(each) })));
-    yield growth('A page of 50', pages, 1.5, inMilliseconds);
-
-    const large = planes.at(-1);
-    await buildOneOfEach(large);
-    await large.sweep().then(large.checked);
-    const peaks = Object.entries(large.functions).map(([name, { peakKibibytes }]) => ({ name, peakKibibytes }));
+  const runs = [];
+  for (const size of SIZES) runs.push(await measure(size));
+  for (const { size, full, listed } of runs) {
+    const unwanted = [full, listed].flatMap(({ tally }) => [tally.transition ?? 0, tally['dynamodb:Scan'] ?? 0]);
     yield {
-      measure: 'Peak memory',
-      result: peaks.map(({ name, peakKibibytes }) => `${name} ${mebibytes(peakKibibytes)}`).join(', '),
-      target: '256 MiB',
-      met: peaks.every(({ peakKibibytes }) => peakKibibytes <= 256 * 1024),
+      measure: `The sweeps of ${size}`,
+      result: `${full.checked} and ${listed.checked} of ${full.sampled} sampled were checked; ${JSON.stringify(listed.tally)}`,
+      target: 'all, with no transition or scan',
+      met: full.checked === full.sampled && listed.checked === listed.sampled && unwanted.every((count) => count === 0),
     };
-  } finally {
-    for (const plane of planes) await plane.close();
   }
+  const inMilliseconds = (value: number): string => `${value.toFixed(1)} ms`;
+  yield growth(
+    'The sweep function',
+    runs.map(({ listed }) => listed.queueing),
+    12,
+    seconds,
+  );
+  for (const [way, title] of Object.entries({ listed: 'A sweep that lists', full: 'A sweep that reads all in full' })) {
+    yield growth(
+      title,
+      runs.map((run) => run[way].whole),
+      12,
+      seconds,
+    );
+    yield growth(
+      'Its AWS requests',
+      runs.map((run) => run[way].requests),
+      12,
+      String,
+    );
+  }
+  yield growth(
+    "The console's counts",
+    runs.map(({ counts }) => counts),
+    12,
+    seconds,
+  );
+  yield growth(
+    'A get',
+    runs.map(({ get }) => get),
+    1.5,
+    inMilliseconds,
+  );
+  yield growth(
+    'A page of 50',
+    runs.map(({ page }) => page),
+    1.5,
+    inMilliseconds,
+  );
+  const { peaks } = runs.at(-1);
+  yield {
+    measure: 'Peak memory',
+    result: peaks.map(({ name, peakKibibytes }) => `${name} ${mebibytes(peakKibibytes)}`).join(', '),
+    target: '256 MiB',
+    met: peaks.every(({ peakKibibytes }) => peakKibibytes <= 256 * 1024),
+  };
 }

@@ -6,16 +6,15 @@ import { fileURLToPath } from 'node:url';
 import { built } from '../../bin/built.js';
 import { sdkEnvironment, synthesizedTemplate } from '../../local/services.ts';
 import { resourcesOf } from '../../local/template.ts';
-import type { Account } from '../../model/accounts.ts';
 
 export const bundleOf = (name: string): string => join(built('handlers'), name, `${name}.mjs`);
 
 export const deployed = (name: string) =>
   resourcesOf(synthesizedTemplate(), 'AWS::Lambda::Function').find(({ Handler }) => Handler === `${name}.handler`);
 
-export function environmentOf(name: string, awsUrl: string, accessKey: string, accounts: Account[]) {
+export function environmentOf(name: string, awsUrl: string, accessKey: string) {
   const { Variables } = deployed(name).Environment;
-  return { ...Variables, ...sdkEnvironment(awsUrl, accessKey), DROVER_ACCOUNTS: JSON.stringify(accounts) };
+  return { ...Variables, ...sdkEnvironment(awsUrl, accessKey), DROVER_ACCOUNTS: '[]' };
 }
 
 /** Serves one invocation at a time, as a Lambda sandbox does. */

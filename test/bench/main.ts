@@ -1,14 +1,25 @@
 import { cpus, totalmem } from 'node:os';
 import { Bed } from '../bed/bed.ts';
+import { bill } from './bill.ts';
 import { burst } from './burst.ts';
 import { checks } from './checks.ts';
+import { consoleTab } from './console.ts';
 import { create } from './create.ts';
 import type { Figure } from './figures.ts';
 import { fleet } from './fleet.ts';
 import { plan } from './plan.ts';
 import { start } from './start.ts';
 
-const PARTS: Record<string, () => AsyncIterable<Figure>> = { plan, checks, create, burst, fleet, start };
+const PARTS: Record<string, () => AsyncIterable<Figure>> = {
+  plan,
+  checks,
+  create,
+  burst,
+  bill,
+  fleet,
+  console: consoleTab,
+  start,
+};
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = wanted.filter((name) => !Object.hasOwn(PARTS, name));

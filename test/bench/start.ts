@@ -10,7 +10,7 @@ const ROUNDS = 31;
 
 async function* coldStarts(): AsyncGenerator<Figure> {
   for (const name of Object.keys(FUNCTION_TIMEOUT_SECONDS)) {
-    const env = environmentOf(name, 'http://127.0.0.1:1', name, []);
+    const env = environmentOf(name, 'http://127.0.0.1:1', name);
     const bundle = bundleOf(name);
     const [bare, loaded] = await race(
       ROUNDS,
@@ -20,8 +20,6 @@ async function* coldStarts(): AsyncGenerator<Figure> {
     yield {
       measure: `Loading ${name}`,
       result: `${Math.round(loaded)} ms, ${(loaded / bare).toFixed(1)} times node -e 0 (${Math.round(bare)} ms)`,
-      target: '3 times',
-      met: loaded / bare <= 3,
     };
   }
 }

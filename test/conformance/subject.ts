@@ -50,6 +50,8 @@ export interface Benchmark {
   example: string;
   /** The vendor documents a rate limit, so a burst of creates can be measured against it. */
   rateLimited: boolean;
+  /** The target for one routine check of 100, averaged over an hour. */
+  mostCheckCalls: number;
 }
 
 /** What one kind brings to the conformance suite and the fault campaign. */

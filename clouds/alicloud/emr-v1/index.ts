@@ -3,6 +3,7 @@ import type { Family } from '../../../model/family.ts';
 export const EMR_V1: Family = {
   name: 'alicloud-emr-v1',
   cloud: 'alicloud',
+  surveySize: 200,
   loadPermissions: async () => (await import('./least-permissions.ts')).PERMISSIONS,
   kinds: [
     {

@@ -21,6 +21,8 @@ const ended = (product: string, successor: string): string =>
 export const HDINSIGHT: Family = {
   name: 'azure-hdinsight',
   cloud: 'azure',
+  // Each survey pages through the whole subscription, so there should be few.
+  surveySize: 1000,
   loadPermissions: async () => (await import('./least-permissions.ts')).PERMISSIONS,
   kinds: CLUSTER_TYPES.map(entryOf),
   retired: {

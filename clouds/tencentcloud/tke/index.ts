@@ -3,6 +3,7 @@ import type { Family } from '../../../model/family.ts';
 export const TKE: Family = {
   name: 'tencent-tke',
   cloud: 'tencentcloud',
+  surveySize: 200,
   loadPermissions: async () => (await import('./least-permissions.ts')).PERMISSIONS,
   kinds: [
     {

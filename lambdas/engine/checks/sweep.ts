@@ -1,3 +1,4 @@
+import { surveySizeOf } from '../../../clouds/registry.ts';
 import { groupedBy } from '../../../model/batches.ts';
 import { digest } from '../../../model/spec/digest.ts';
 import { summaries } from '../../store/fleet.ts';
@@ -14,13 +15,11 @@ export interface Census {
 /** The resources of one kind, account and region, which is what a cloud's lists cover. */
 type Population = Omit<Survey, 'id'>;
 
-/** On average, at most. Their names and revisions then fit ten to a request to SQS. */
-const SURVEY_SIZE = 200;
 const STUCK_AFTER_SECONDS = 900;
 
 /** A resource's name chooses its survey, so it keeps that one while others come and go, until their number doubles or halves. */
 function surveysOf({ address, revs }: Population): Survey[] {
-  const parts = 2 ** Math.max(0, Math.ceil(Math.log2(revs.length / SURVEY_SIZE)));
+  const parts = 2 ** Math.max(0, Math.ceil(Math.log2(revs.length / surveySizeOf(address.kind))));
   const partOf = ([name]: Survey['revs'][number]): number => Number.parseInt(digest(name).slice(0, 8), 16) % parts;
   return groupedBy(revs, partOf).map((part) => ({
     id: digest([address, parts, partOf(part[0])]),

@@ -132,4 +132,9 @@ export const SUBJECTS: Subject[] = [
   },
 ];
 
-export const BENCHMARK: Benchmark = { title: 'EMR v1', example: 'alicloud/emr-v1-kafka', rateLimited: false };
+export const BENCHMARK: Benchmark = {
+  title: 'EMR v1',
+  example: 'alicloud/emr-v1-kafka',
+  rateLimited: false,
+  mostCheckCalls: 200,
+};

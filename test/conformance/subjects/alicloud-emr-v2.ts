@@ -250,4 +250,9 @@ export const SUBJECTS: Subject[] = [
   },
 ];
 
-export const BENCHMARK: Benchmark = { title: 'EMR v2', example: 'alicloud/data-lake', rateLimited: false };
+export const BENCHMARK: Benchmark = {
+  title: 'EMR v2',
+  example: 'alicloud/data-lake',
+  rateLimited: false,
+  mostCheckCalls: 200,
+};

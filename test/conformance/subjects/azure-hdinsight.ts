@@ -215,4 +215,9 @@ export const SUBJECTS: Subject[] = CLUSTER_TYPES.map((type) => ({
   },
 }));
 
-export const BENCHMARK: Benchmark = { title: 'HDInsight', example: 'azure/spark', rateLimited: true };
+export const BENCHMARK: Benchmark = {
+  title: 'HDInsight',
+  example: 'azure/spark',
+  rateLimited: true,
+  mostCheckCalls: 20,
+};

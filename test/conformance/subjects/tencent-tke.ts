@@ -275,4 +275,9 @@ export const SUBJECTS: Subject[] = [
   },
 ];
 
-export const BENCHMARK: Benchmark = { title: 'TKE', example: 'tencent/on-demand', rateLimited: true };
+export const BENCHMARK: Benchmark = {
+  title: 'TKE',
+  example: 'tencent/on-demand',
+  rateLimited: true,
+  mostCheckCalls: 40,
+};
