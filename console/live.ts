@@ -17,6 +17,8 @@ export interface Source<Value> {
   /** It is read again at once when this changes. */
   subject?: string;
   initial?: Reading<Value>;
+  /** The read may rightly take long, so it is never called overdue. */
+  slow?: boolean;
 }
 
 export type Live<Value> = Reading<Value> & { refresh(): void };
@@ -41,13 +43,12 @@ export function useLive<Value>(source: Source<Value>): Live<Value> {
     let behind = true;
 
     // A request that hangs takes a minute to fail, and the page must not look live for that long.
-    const sayOverdue = (): void =>
-      setReading((before) => (before.at ? { problem: 'The API is not answering.', ...before } : before));
+    const sayOverdue = (): void => setReading((before) => ({ problem: 'The API is not answering.', ...before }));
 
     const read = async (): Promise<void> => {
       if (busy || document.hidden || mounted.signal.aborted) return;
       clearTimeout(timer);
-      timer = setTimeout(sayOverdue, PATIENCE_MILLISECONDS);
+      if (!latest.current.slow) timer = setTimeout(sayOverdue, PATIENCE_MILLISECONDS);
       const catchingUp = behind;
       let pause: number | undefined = PAUSES.afterFailure;
       [busy, behind] = [true, false];
@@ -78,5 +79,5 @@ export function useLive<Value>(source: Source<Value>): Live<Value> {
 
 /** For what is too dear to read again by itself, or must not change under the reader. */
 export function useOnce<Value>(read: () => Promise<Value>): Reading<Value> {
-  return useLive<Value>({ read: async (before) => before ?? read(), pause: () => undefined });
+  return useLive<Value>({ read: async (before) => before ?? read(), pause: () => undefined, slow: true });
 }

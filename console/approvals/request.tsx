@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import type { ApprovalView } from '../../client/index.ts';
 import { callerName } from '../../model/display/operations.ts';
-import { fateOf } from '../../model/display/plans.ts';
+import { deletesObject, fateOf } from '../../model/display/plans.ts';
 import { api } from '../api.ts';
-import { Demand, Destroys, Plan, takesObject } from '../plan/plan.tsx';
+import { Demand, Destroys, Plan } from '../plan/plan.tsx';
 import { operationPath, resourcePath } from '../routing.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Buttons } from '../ui/buttons.tsx';
@@ -24,7 +24,6 @@ function Decision({ approval, onChange }: RequestProps): JSX.Element {
   const { open, opener, close } = useDialogs<'approve' | 'reject'>(onChange);
   const { id, resource, plan, you_may = [] } = approval;
   const now = useNow(false);
-  const deletes = plan.destroys.some((each) => each.at === null && takesObject(each));
   const whyNot = !awaitsCaller(approval) && 'It needs an approval from someone else.';
   return (
     <>
@@ -38,7 +37,7 @@ function Decision({ approval, onChange }: RequestProps): JSX.Element {
         <Dialog
           title={`${capitalised(open)} this request`}
           verb={capitalised(open)}
-          consent={open === 'approve' && deletes ? resource : undefined}
+          consent={open === 'approve' && deletesObject(plan.destroys) ? resource : undefined}
           explained
           act={(message) => api[open](id, { message })}
           onClose={close}

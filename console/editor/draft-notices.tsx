@@ -1,22 +1,21 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Buttons } from '../ui/buttons.tsx';
+import { Buttons, type Choice } from '../ui/buttons.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Relative } from '../ui/time.tsx';
-import type { Drafts } from './drafts.ts';
+import type { Draft, Drafts } from './drafts.ts';
 
-export function DraftNotices({ drafts }: { drafts: Drafts }): JSX.Element {
-  const { draft, aside, unsaved } = drafts;
+interface DraftNoticesProps {
+  drafts: Drafts;
+  onLoad(draft: Draft): void;
+}
+
+export function DraftNotices({ drafts: { draft, others, unsaved, forget }, onLoad }: DraftNoticesProps): JSX.Element {
   const [keptSince] = useState(draft.editedAt);
-  const asideSince = aside[0]?.editedAt;
-  const actions = (
-    <Buttons
-      choices={[
-        { label: 'Bring it back', onPress: drafts.bringBack },
-        { label: 'Forget it', onPress: drafts.forgetAside },
-      ]}
-    />
-  );
+  const choicesFor = (other: Draft): Choice[] => [
+    { label: 'Bring it back', onPress: () => onLoad(other) },
+    { label: 'Forget it', onPress: () => forget(other) },
+  ];
   return (
     <>
       {unsaved && (
@@ -24,14 +23,14 @@ export function DraftNotices({ drafts }: { drafts: Drafts }): JSX.Element {
       )}
       {keptSince && keptSince === draft.editedAt && (
         <Notice tone="quiet">
-          This is your text from <Relative time={keptSince} />, and not the stored manifest.
+          This is your text from <Relative time={keptSince} />, which this browser has kept.
         </Notice>
       )}
-      {asideSince && (
-        <Notice tone="quiet" actions={actions}>
-          The text that you typed <Relative time={asideSince} /> is set aside.
+      {others.map((other) => (
+        <Notice key={other.text} tone="quiet" actions={<Buttons choices={choicesFor(other)} />}>
+          The text that you typed {other.editedAt && <Relative time={other.editedAt} />} is set aside.
         </Notice>
-      )}
+      ))}
     </>
   );
 }

@@ -9,28 +9,24 @@ export interface Draft {
   base?: Pick<ResourceView, 'uid' | 'generation'>;
   /** When it was last typed in. Text that was only loaded has none, and is not kept. */
   editedAt?: string;
-}
-
-interface Kept {
-  draft?: Draft;
-  /** Drafts that other text has taken the place of, newest first. */
-  aside: Draft[];
+  /** Other text has taken its place, so the editor does not open with it. */
+  aside?: boolean;
 }
 
 export interface Drafts {
   draft: Draft;
-  aside: Draft[];
+  /** Those that were set aside, or typed in another tab. Newest first. */
+  others: Draft[];
   /** The browser would not store it. */
   unsaved: boolean;
-  type(text: string): void;
-  rebase(base: Draft['base']): Draft;
+  /** Takes the place of the present draft. */
+  revise(next: Draft): void;
+  /** Sets the present draft aside. */
   load(next: Draft): void;
-  bringBack(): void;
-  forgetAside(): void;
-  applied(): void;
+  forget(other: Draft): void;
 }
 
-const MOST_ASIDE = 10;
+const MOST_KEPT = 10;
 
 export const manifestText = (manifest: object): string =>
   stringify(manifest, { lineWidth: 0, aliasDuplicateObjects: false });
@@ -41,54 +37,45 @@ export function draftOf(resource: ResourceView): Draft {
   return { text: manifestText({ kind, name, account, region, spec, ...settings }), base: { uid, generation } };
 }
 
-const readKept = (key: string): Kept => JSON.parse(localStorage.getItem(key) ?? 'null') ?? { aside: [] };
+export const readDrafts = (key: string): Draft[] => JSON.parse(localStorage.getItem(key) ?? '[]');
 
-export const hasDraft = (key: string): boolean => localStorage.getItem(key) !== null;
-
-function keep(key: string, { draft, aside }: Kept): boolean {
-  const typed = draft?.editedAt ? draft : undefined;
+/** Storage is read anew for each change, since other tabs, and an editor that was left during a slow apply, write it too. */
+function store(key: string, draft: Draft, gone: Draft[], added: Draft[]): Pick<Drafts, 'draft' | 'others' | 'unsaved'> {
+  const typed = added.filter(({ editedAt }) => editedAt);
+  const stays = (kept: Draft): boolean => ![...gone, ...typed].some(({ text }) => text === kept.text);
+  const all = [...typed, ...readDrafts(key).filter(stays)].slice(0, MOST_KEPT);
+  const others = all.filter(({ text }) => text !== draft.text);
   try {
-    if (typed || aside.length > 0) localStorage.setItem(key, JSON.stringify({ draft: typed, aside }));
+    if (all.length > 0) localStorage.setItem(key, JSON.stringify(all));
     else localStorage.removeItem(key);
-    return true;
+    return { draft, others, unsaved: false };
   } catch {
-    return false;
+    return { draft, others, unsaved: true };
   }
 }
 
-function withLoaded({ draft, aside }: Kept, next: Draft): Required<Kept> {
-  return { draft: next, aside: (draft?.editedAt ? [draft, ...aside] : aside).slice(0, MOST_ASIDE) };
-}
-
-/** It starts with the draft that was kept, or else with `stored`. `asked` takes the place of either. */
+/** It starts with the draft that was last typed in, or else with `stored`. `asked` takes the place of either. */
 export function useDrafts(key: string, stored: Draft, asked: Draft | undefined): Drafts {
+  const loaded = (present: Draft, next: Draft): ReturnType<typeof store> =>
+    store(
+      key,
+      next,
+      [],
+      [
+        { ...next, aside: false },
+        { ...present, aside: true },
+      ],
+    );
   const [state, setState] = useState(() => {
-    const kept = readKept(key);
-    const first = asked ? withLoaded(kept, asked) : { ...kept, draft: kept.draft ?? stored };
-    return { ...first, unsaved: !keep(key, first) };
+    // A draft that has become the stored manifest, as by an approval, is done with.
+    const first = readDrafts(key).find(({ aside, text }) => !aside && text !== stored.text) ?? stored;
+    return asked ? loaded(first, asked) : store(key, first, [stored], []);
   });
-  const change = (next: Required<Kept>): void => setState({ ...next, unsaved: !keep(key, next) });
-  const { draft, aside } = state;
+  const { draft } = state;
   return {
     ...state,
-    type(text) {
-      const isStored = text === stored.text && draft.base?.generation === stored.base?.generation;
-      change({ aside, draft: { ...draft, text, editedAt: isStored ? undefined : new Date().toISOString() } });
-    },
-    rebase(base) {
-      change({ aside, draft: { ...draft, base } });
-      return { ...draft, base };
-    },
-    load: (next) => change(withLoaded(state, next)),
-    bringBack() {
-      const [latest = draft, ...older] = aside;
-      change({ draft: latest, aside: draft.editedAt ? [...older, draft] : older });
-    },
-    forgetAside: () => change({ draft, aside: [] }),
-    applied() {
-      // A slow apply may end after its editor was left, and opened and typed in again.
-      const kept = readKept(key);
-      if (kept.draft?.text === draft.text) keep(key, { aside: kept.aside });
-    },
+    revise: (next) => setState(store(key, next, [draft], [{ ...next, aside: false }])),
+    load: (next) => setState(loaded(draft, next)),
+    forget: (other) => setState(store(key, draft, [other], [])),
   };
 }

@@ -30,6 +30,8 @@ export interface Opening {
   stored?: ResourceView;
   /** Takes the place of any draft, and is planned at once. */
   asked?: Draft;
+  /** The generation that `asked` is, for a rollback. */
+  earlier?: string;
 }
 
 const NOTHING_KNOWN: Known = {};
@@ -39,10 +41,11 @@ async function readKnown(): Promise<Known> {
   return { secrets: secrets.items.map(({ name }) => name), accounts: accounts.items };
 }
 
-export function Editor({ draftKey, name, stored, asked }: Opening): JSX.Element {
-  const pristine = useMemo(() => (stored ? draftOf(stored) : { text: '' }), []);
+export function Editor({ draftKey, name, stored, asked, earlier }: Opening): JSX.Element {
+  const [pristine, setPristine] = useState<Draft>(() => (stored ? draftOf(stored) : { text: '' }));
   const drafts = useDrafts(draftKey, pristine, asked);
   const { draft } = drafts;
+  const [message, setMessage] = useState('');
   const { value: known = NOTHING_KNOWN, refresh } = useLive({ read: readKnown, pause: () => undefined });
   const missingSecret = useDialogs<string>(refresh);
   const [reviewed, setReviewed] = useState<{ text: string; review: Review }>();
@@ -62,22 +65,37 @@ export function Editor({ draftKey, name, stored, asked }: Opening): JSX.Element 
     drafts.load(next);
     setReviewed(undefined);
   };
+  const type = (text: string): void => {
+    const isPristine = text === pristine.text && draft.base?.generation === pristine.base?.generation;
+    drafts.revise({ ...draft, text, editedAt: isPristine ? undefined : new Date().toISOString() });
+  };
+  const takeUp = (current: ResourceView): Draft => {
+    if (name) setPristine(draftOf(current));
+    return draftOf(current);
+  };
   const reviewOf = async ({ text, base }: Draft): Promise<Review> => {
     const source = manifestIn(text);
     const found: Review = Array.isArray(source)
       ? { outcome: 'refused', errors: [] }
       : await reviewManifest(api, source.value, base, name);
-    if (found.outcome === 'stored') drafts.applied();
+    // Unless it has been typed in since, the text is no longer a draft.
+    if (found.outcome === 'planned' && found.arrived && view.current?.state.doc.toString() === text)
+      drafts.revise({ text, base: takeUp(found.arrived).base });
     setReviewed({ text, review: found });
     return found;
   };
   const plan = (next = draft): Promise<void> => planning.run(() => reviewOf(next));
-  const apply = async (planned: Planned, message: string | undefined): Promise<void> => {
+  const planOver = (current: ResourceView | undefined): Promise<void> => {
+    const rebased = { ...draft, base: current && takeUp(current).base };
+    drafts.revise(rebased);
+    return plan(rebased);
+  };
+  const apply = async (planned: Planned): Promise<void> => {
     try {
-      const isStored = (await applyPlan(api, planned, message)) || (await reviewOf(draft)).outcome === 'stored';
-      if (isStored) drafts.applied();
+      if (await applyPlan(api, planned, message.trim() || undefined)) drafts.forget(draft);
+      else if (!('arrived' in (await reviewOf(draft)))) return;
       // Whoever has gone elsewhere in the meantime stays there.
-      if (isStored && result.current) navigate(resourcePath(planned.name));
+      if (result.current) navigate(resourcePath(planned.name));
     } catch (error) {
       setReviewed({ text: draft.text, review: refusalOf(error) });
     }
@@ -112,12 +130,15 @@ export function Editor({ draftKey, name, stored, asked }: Opening): JSX.Element 
       <Heading title={name ? 'Edit the manifest' : 'New resource'} under={underFleet(name)} />
       <OwnedByGit workspace={stored?.workspace} />
       {name && !stored && (
-        <Notice tone="warn">{name} has been deleted. Applying this text would build a new one.</Notice>
+        <Notice tone="warn">{name} is no longer managed by Drover. Applying this text would build a new one.</Notice>
       )}
-      <DraftNotices drafts={drafts} />
+      {earlier && draft.text === asked?.text && (
+        <Notice tone="quiet">This is the manifest of generation {earlier}. Applying it makes a new generation.</Notice>
+      )}
+      <DraftNotices drafts={drafts} onLoad={load} />
       <div class="columns even editing">
         <Card title="Manifest" aside={tools}>
-          <Source view={view} text={draft.text} mistakes={mistakes} known={known} onInput={drafts.type} />
+          <Source view={view} text={draft.text} mistakes={mistakes} known={known} onInput={type} />
         </Card>
         <div ref={result}>
           <Card title="Plan">
@@ -132,23 +153,29 @@ export function Editor({ draftKey, name, stored, asked }: Opening): JSX.Element 
               onLine={(line) => view.current && selectLine(view.current, line)}
               onStore={(secret) => missingSecret.opener(secret)()}
             />
-            {review?.outcome === 'stored' && <AlreadyStored name={review.name} />}
+            {review?.outcome === 'planned' && review.arrived && <AlreadyStored name={review.name} />}
             {review?.outcome === 'overtaken' && (
               <Conflict
                 overtaken={review}
-                isNew={!draft.base}
-                onTheirs={(current) => load(draftOf(current))}
-                onMine={() => plan(drafts.rebase(review.current && draftOf(review.current).base))}
+                base={draft.base}
+                onTheirs={(current) => load(takeUp(current))}
+                onMine={() => planOver(review.current)}
               />
             )}
             {review?.outcome === 'planned' && <Plan name={review.name} plan={review.plan} />}
             {review?.outcome === 'planned' && changesAnything(review.plan) && (
-              <Apply planned={review} apply={(message) => apply(review, message)} />
+              <Apply
+                name={review.name}
+                plan={review.plan}
+                message={message}
+                onMessage={setMessage}
+                apply={() => apply(review)}
+              />
             )}
           </Card>
         </div>
       </div>
-      {missingSecret.open && <SecretDialog name={missingSecret.open} stored={[]} onClose={missingSecret.close} />}
+      {missingSecret.open && <SecretDialog name={missingSecret.open} onClose={missingSecret.close} />}
     </>
   );
 }

@@ -27,14 +27,16 @@ export interface Refusal {
 /** The one manifest in a text, or why it has none. */
 export function manifestIn(text: string): SourceDocument | Mistake[] {
   const [source, another] = readDocuments(text);
-  if (!source) return [];
+  if (!source) return text.trim() === '' ? [] : [{ line: 1, message: 'There is no manifest here yet.' }];
   if (source.problems.length > 0) return source.problems;
   if (!another) return source;
   return [{ line: another.lineOf([]), message: 'A second manifest starts here; use drover apply for several.' }];
 }
 
 export function accountsFor(kind: unknown, { accounts = [] }: Known): string[] {
-  return accounts.filter(({ cloud }) => cloud === CLOUDS_BY_KIND[String(kind)]).map(({ name }) => name);
+  return accounts
+    .filter(({ cloud }) => cloud === (typeof kind === 'string' && CLOUDS_BY_KIND[kind]))
+    .map(({ name }) => name);
 }
 
 function accountErrors({ kind, account }: Record<string, unknown>, known: Known): FieldErrorView[] {
@@ -57,13 +59,20 @@ function stillStanding(source: SourceDocument, { text, errors }: Refusal, { secr
   );
 }
 
+function errorsSeenIn(manifest: unknown, known: Known): FieldErrorView[] {
+  try {
+    return isBlock(manifest) ? [...checkAgainstSchema(manifest, known.secrets), ...accountErrors(manifest, known)] : [];
+  } catch {
+    // The validator throws on a few odd keys. That must not lock anyone out of their draft, and Plan names the fault.
+    return [];
+  }
+}
+
 export function mistakesIn(text: string, known: Known, refusal?: Refusal): Mistake[] {
   const source = manifestIn(text);
   if (Array.isArray(source)) return source;
   const reported = refusal ? stillStanding(source, refusal, known) : [];
-  const seen = isBlock(source.value)
-    ? [...checkAgainstSchema(source.value, known.secrets), ...accountErrors(source.value, known)]
-    : [];
+  const seen = errorsSeenIn(source.value, known);
   const isReported = (error: FieldErrorView): boolean => reported.some(({ pointer }) => pointer === error.pointer);
   const errors = [
     ...reported.map((error) => ({ ...error, earlier: refusal?.text !== text })),

@@ -5,7 +5,7 @@ import { api, readHosting, unlessAbsent } from '../api.ts';
 import { useOnce } from '../live.ts';
 import { setQuery } from '../routing.ts';
 import { Freshness, NotFound } from '../ui/page.tsx';
-import { type Draft, draftOf, hasDraft, manifestText } from './drafts.ts';
+import { type Draft, draftOf, manifestText, readDrafts } from './drafts.ts';
 import { Editor, type Opening } from './editor.tsx';
 
 /** `?plan` asks for the stored manifest, and `?generation=N` for an earlier one. Either is planned at once. */
@@ -19,8 +19,9 @@ async function askedFor(name: string, query: URLSearchParams, stored?: ResourceV
 async function open(name: string | undefined, query: URLSearchParams): Promise<Opening> {
   const [hosting, stored] = await Promise.all([readHosting(), name ? unlessAbsent(api.getResource(name)) : undefined]);
   const asked = name ? await askedFor(name, query, stored) : undefined;
+  const earlier = query.get('generation') ?? undefined;
   // `drover console` serves every control plane at one address, so they share the browser's storage.
-  return { draftKey: `drover-draft ${hosting?.deployed ?? 'local'} ${name ?? ''}`, name, stored, asked };
+  return { draftKey: `drover-draft ${hosting?.deployed ?? 'local'} ${name ?? ''}`, name, stored, asked, earlier };
 }
 
 /** Without a name, it is for a new resource. */
@@ -31,7 +32,10 @@ export function EditorPage({ name, query }: { name?: string; query: URLSearchPar
   useLayoutEffect(() => {
     if (value?.asked) setQuery({ plan: '', generation: '', uid: '' });
   }, [value]);
-  const isKnown = useMemo(() => value && (!name || value.stored || value.asked || hasDraft(value.draftKey)), [value]);
+  const isKnown = useMemo(
+    () => value && (!name || value.stored || value.asked || readDrafts(value.draftKey).length > 0),
+    [value],
+  );
   if (!value) return <Freshness reading={opening} />;
   return isKnown ? <Editor {...value} /> : <NotFound>There is no resource called {name}.</NotFound>;
 }

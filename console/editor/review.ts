@@ -16,6 +16,8 @@ export interface Planned {
   name: string;
   manifest: Block;
   plan: PlanView;
+  /** The resource, if it has moved on to this very manifest: most likely by an apply whose answer was lost. */
+  arrived?: ResourceView;
 }
 
 /** Someone has made, changed or deleted the resource since the draft was begun. */
@@ -27,12 +29,7 @@ export interface Overtaken {
   entries: HistoryEntryView[];
 }
 
-export type Review =
-  | Planned
-  | Overtaken
-  | { outcome: 'refused'; errors: FieldErrorView[] }
-  /** The resource has moved on, and to this very manifest: most likely by an apply whose answer was lost. */
-  | { outcome: 'stored'; name: string };
+export type Review = Planned | Overtaken | { outcome: 'refused'; errors: FieldErrorView[] };
 
 const CHANGES: HistoryEntryView['event'][] = ['apply', 'import', 'rename', 'delete', 'forget', 'expiry'];
 const MOST_ENTRIES = 5;
@@ -85,8 +82,10 @@ export async function reviewManifest(
     const plan = await api.plan(name, manifest, { revive: true });
     // The plan's etag guards from here on. An edit that came before the plan shows only in that.
     if (plan.renames || plan.etag === (base && etagOf(base))) return { outcome: 'planned', name, manifest, plan };
-    if (plan.already_stored) return { outcome: 'stored', name };
-    return await overtaken(api, name, base, plan.etag ? await api.getResource(name) : undefined);
+    const current = plan.etag ? await api.getResource(name) : undefined;
+    if (current && plan.already_stored && plan.etag === etagOf(current))
+      return { outcome: 'planned', name, manifest, plan, arrived: current };
+    return await overtaken(api, name, base, current);
   } catch (error) {
     return refusalOf(error);
   }

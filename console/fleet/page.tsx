@@ -52,7 +52,9 @@ function Listing({ fleet, query }: { fleet: Fleet; query: URLSearchParams }): JS
               : `Showing ${rows.length.toLocaleString('en')} of ${counted(matching, 'resource')}`}
           </output>
           {matching < total && <a href="/">Clear filters</a>}
-          <a href={addressOf('/history', { show: 'deleted', q })}>Deleted resources</a>
+          <a href={addressOf('/history', { show: 'deleted', q: q?.includes('=') ? undefined : q })}>
+            Deleted resources
+          </a>
           {matching > limit && (
             <Buttons
               choices={[

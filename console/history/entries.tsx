@@ -9,7 +9,7 @@ import { counted } from '../words.ts';
 interface EntriesProps {
   entries: HistoryEntryView[];
   /** The resource whose own page this is, from which one can go back to an earlier manifest. */
-  within?: { name: string; resource?: ResourceView };
+  within?: { name: string; resource?: ResourceView; mayGoBack: boolean };
 }
 
 /** More are folded away. */
@@ -33,7 +33,7 @@ function Byline({ entry }: { entry: HistoryEntryView }): JSX.Element {
 
 function WayBack({ entry, within }: { entry: HistoryEntryView } & Pick<EntriesProps, 'within'>): JSX.Element | null {
   const { event, generation, uid } = entry;
-  if (!within || generation === undefined || (event !== 'apply' && event !== 'import')) return null;
+  if (!within?.mayGoBack || generation === undefined || (event !== 'apply' && event !== 'import')) return null;
   const { name, resource } = within;
   if (resource && resource.uid === uid && resource.generation === generation) return null;
   return (

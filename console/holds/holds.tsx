@@ -1,27 +1,18 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
 import type { HoldView } from '../../client/index.ts';
-import { callerName } from '../../model/display/operations.ts';
 import { api } from '../api.ts';
+import { Caller } from '../caller.ts';
 import { Buttons } from '../ui/buttons.tsx';
 import { Dialog, useDialogs } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { Relative } from '../ui/time.tsx';
-import { HeldWork, type Subject } from './held-work.tsx';
-
-function subjectOf({ scope, name = '' }: Subject): string {
-  return { all: 'everything', account: `account ${name}`, resource: name }[scope];
-}
+import { ReleaseDialog } from './release.tsx';
+import { Reasons, type Subject, subjectOf } from './subject.tsx';
 
 function hold({ scope, name = '' }: Subject, reason: string): Promise<unknown> {
   if (scope === 'all') return api.holdAll(reason);
   return scope === 'account' ? api.holdAccount(name, reason) : api.holdResource(name, reason);
-}
-
-function release({ scope, name = '' }: Subject): Promise<unknown> {
-  if (scope === 'all') return api.releaseAll();
-  return scope === 'account' ? api.releaseAccount(name) : api.releaseResource(name);
 }
 
 export function HoldDialog({ subject, onClose }: { subject: Subject; onClose(): void }): JSX.Element {
@@ -40,44 +31,18 @@ export function HoldDialog({ subject, onClose }: { subject: Subject; onClose(): 
   );
 }
 
-function Reasons({ holds }: { holds: HoldView[] }): JSX.Element {
-  return (
-    <>
-      {holds.map(({ reason, held_by, since }) => (
-        <p key={`${held_by} ${reason}`}>
-          {reason}{' '}
-          <span class="muted">
-            · {callerName(held_by)}, <Relative time={since} />
-          </span>
-        </p>
-      ))}
-    </>
-  );
-}
-
 /** The holds on one subject, which are released through one route. */
 function HoldNotice({ holds, onChange }: { holds: [HoldView, ...HoldView[]]; onChange(): void }): JSX.Element {
-  const dialogs = useDialogs<'release'>(onChange);
+  const { open, opener, close } = useDialogs<'release'>(onChange);
   const [first] = holds;
-  const subject = subjectOf(first);
-  const button = <Buttons choices={[{ label: 'Release', onPress: dialogs.opener('release') }]} />;
+  const whyNot = useContext(Caller)?.admin === false && first.scope === 'all' && 'That takes an admin.';
+  const actions = <Buttons choices={[{ label: 'Release', whyNot, onPress: opener('release') }]} />;
   return (
     <>
-      <Notice tone="warn" icon="pause" title={`Writes to ${subject} are on hold`} actions={button}>
+      <Notice tone="warn" icon="pause" title={`Writes to ${subjectOf(first)} are on hold`} actions={actions}>
         <Reasons holds={holds} />
       </Notice>
-      {dialogs.open && (
-        <Dialog title={`Release ${subject}`} verb="Release" act={() => release(first)} onClose={dialogs.close}>
-          <p>
-            {holds.length > 1 && "This lifts your own holds or, if you have none here, everyone's. "}
-            It is held for:
-          </p>
-          <blockquote>
-            <Reasons holds={holds} />
-          </blockquote>
-          <HeldWork subject={first} />
-        </Dialog>
-      )}
+      {open && <ReleaseDialog holds={holds} onClose={close} />}
     </>
   );
 }

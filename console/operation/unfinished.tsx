@@ -1,12 +1,14 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { OperationView, ResourceView } from '../../client/index.ts';
+import { deletesObject } from '../../model/display/plans.ts';
 import { api } from '../api.ts';
+import { Destroys } from '../plan/plan.tsx';
 import { DeleteDialog, OverrideDialog } from '../resource/dialogs.tsx';
 import { RollDialog } from '../resource/roll.tsx';
 import { editorPath } from '../routing.ts';
 import { Buttons } from '../ui/buttons.tsx';
 import { Dialog, useDialogs } from '../ui/dialog.tsx';
-import { Relative } from '../ui/time.tsx';
+import { Relative, useNow } from '../ui/time.tsx';
 
 type Request = 'retry' | 'delete' | 'sleep' | 'wake' | 'roll';
 
@@ -51,11 +53,13 @@ export function LeftUndone({
   );
 }
 
-export function Outlook({ status: { retry_at } }: Pick<ResourceView, 'status'>): JSX.Element {
+export function Outlook({ status: { retry_at, holds } }: Pick<ResourceView, 'status'>): JSX.Element {
+  const now = useNow();
   if (!retry_at) return <p class="outlook">Drover has stopped, and will not go on with this until someone asks.</p>;
   return (
     <p class="outlook">
-      Drover tries again <Relative time={retry_at} />.
+      Drover tries again {Date.parse(retry_at) > now ? <Relative time={retry_at} /> : 'at its next check'}
+      {holds.length > 0 && ', if it is released by then'}.
     </p>
   );
 }
@@ -88,10 +92,12 @@ export function NextStep({ resource, onChange, children }: NextStepProps): JSX.E
         <Dialog
           title={`Retry the ${status.unfinished?.work ?? 'work'} of ${name}`}
           verb="Retry"
+          consent={deletesObject(status.destroys ?? []) ? name : undefined}
           act={() => api.retry(name)}
           onClose={close}
         >
-          <p>Drover tries once more. It destroys nothing that the first try was not allowed to.</p>
+          <Destroys destroys={status.destroys} />
+          <p>Drover tries once more, within what the first try was allowed to do.</p>
         </Dialog>
       )}
       {open === 'delete' && <DeleteDialog resource={resource} onClose={close} />}

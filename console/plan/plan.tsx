@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { CallView, DemandView, DestructionView, PlanView } from '../../client/index.ts';
+import type { CallView, DemandView, PlanView } from '../../client/index.ts';
 import { headline, verdictOf } from '../../model/display/plans.ts';
 import { changesAmong } from '../../model/display/transitions.ts';
 import { Upcoming } from '../resource/schedule.tsx';
@@ -11,9 +11,6 @@ import { capitalised, counted } from '../words.ts';
 import { PlanCost } from './cost.tsx';
 
 export const changesAnything = (plan: PlanView): boolean => verdictOf(plan) !== 'none';
-
-/** A shrink and a roll take nodes. Every other cause takes a whole object, and so will one that is added later. */
-export const takesObject = ({ cause }: DestructionView): boolean => cause !== 'shrink' && cause !== 'roll';
 
 function toneOf(plan: PlanView): Tone {
   if (plan.destroys.some(({ at }) => at === null)) return 'bad';
@@ -28,10 +25,16 @@ function originOf({ adopts, expired }: PlanView): string | undefined {
   return expired ? 'It has expired, and will be revived.' : undefined;
 }
 
-export function Destroys({ destroys }: Pick<PlanView, 'destroys'>): JSX.Element | null {
+export function Destroys({
+  destroys = [],
+  title = 'Destroys',
+}: {
+  destroys?: PlanView['destroys'];
+  title?: string;
+}): JSX.Element | null {
   if (destroys.length === 0) return null;
   return (
-    <Notice tone={destroys.some(({ at }) => at === null) ? 'bad' : 'warn'} icon="warning" title="Destroys">
+    <Notice tone={destroys.some(({ at }) => at === null) ? 'bad' : 'warn'} icon="warning" title={title}>
       <ul>
         {destroys.map(({ cause, at, summary }) => (
           <li key={`${at} ${summary}`}>

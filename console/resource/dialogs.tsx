@@ -78,11 +78,14 @@ export function OverrideDialog({ resource, verb, onClose }: DialogProps & { verb
     <Dialog
       title={`${label}: ${name}`}
       verb={label}
-      consent={label === 'Sleep' ? name : undefined}
+      consent={waking ? undefined : name}
       act={() => api[verb](name, { for: span.trim() || undefined })}
       onClose={onClose}
     >
-      <p>{callsOff(verb, status) ? `The ${status.due} that is due is called off.` : effect}</p>
+      <p>
+        {callsOff(verb, status) && `The ${status.due} that is due is called off. If that has happened by now: `}
+        {effect}
+      </p>
       <TextField
         label="For how long, such as 3h (optional)"
         placeholder={

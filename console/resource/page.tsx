@@ -2,11 +2,13 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ResourceView } from '../../client/index.ts';
 import { regionOf } from '../../model/display/labels.ts';
+import { purposeOf } from '../../model/display/operations.ts';
 import { api } from '../api.ts';
 import { Entries } from '../history/entries.tsx';
 import { Holds } from '../holds/holds.tsx';
 import { PAUSES, useLive } from '../live.ts';
 import { Kept } from '../operation/outcome.tsx';
+import { Destroys } from '../plan/plan.tsx';
 import { Setback, useAttempt } from '../ui/attempt.tsx';
 import { PhaseBadge, Tag } from '../ui/badge.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -37,6 +39,12 @@ function ResourceHeading({ resource, actions }: { resource: ResourceView; action
   return <Heading title={name} under={underFleet()} badges={badges} about={about} actions={actions} />;
 }
 
+function fateOf(name: string, { operations, entries }: Dossier): 'Renamed' | 'Forgotten' | 'Deleted' {
+  if (entries.items[0]?.renamed_from === name) return 'Renamed';
+  const [latest] = operations.items;
+  return latest && purposeOf(latest) === 'forget' ? 'Forgotten' : 'Deleted';
+}
+
 export function ResourcePage({ name }: { name: string }): JSX.Element {
   const [count, setCount] = useState(HISTORY_PAGE);
   const [checkAsked, setCheckAsked] = useState<{ after: string | null }>();
@@ -59,16 +67,18 @@ export function ResourcePage({ name }: { name: string }): JSX.Element {
     </button>
   );
   const operationsCard = <Operations operations={operations.items}>{operations.more && older}</Operations>;
+  const fate = resource ? undefined : fateOf(name, live.value);
+  // A forgotten or renamed object still runs, so its old manifest would build a second.
+  const within = { name, resource, mayGoBack: fate === undefined || fate === 'Deleted' };
   const historyCard = entries.items.length > 0 && (
     <Card title="History">
-      <Entries entries={entries.items} within={{ name, resource }} />
+      <Entries entries={entries.items} within={within} />
       {entries.more && older}
     </Card>
   );
   if (!resource) {
-    if (!latest) return <NotFound>There is no resource called {name}.</NotFound>;
+    if (!latest || !fate) return <NotFound>There is no resource called {name}.</NotFound>;
     const about = 'Drover no longer manages a resource of this name.';
-    const fate = entries.items[0]?.renamed_from === name ? 'Renamed' : 'Deleted';
     return (
       <>
         <Freshness reading={live} />
@@ -98,6 +108,9 @@ export function ResourcePage({ name }: { name: string }): JSX.Element {
       <FailingChecks status={status} />
       <Holds holds={status.holds} onChange={live.refresh} />
       <Situation resource={resource} operations={operations.items} onChange={live.refresh} />
+      {(!status.activity || status.activity.held) && (
+        <Destroys title="Still to be destroyed" destroys={status.destroys} />
+      )}
       <OutdatedNodes resource={resource} onChange={live.refresh} />
       <StaleSecrets {...resource} />
       <Violations status={status} />
@@ -107,6 +120,11 @@ export function ResourcePage({ name }: { name: string }): JSX.Element {
           {status.drift.length > 0 && <Drift drift={status.drift} />}
           <NodeGroups nodes={status.nodes} />
           {status.transitions.length > 0 && <Schedule status={status} />}
+          {resource.policy.paused && resource.schedule && (
+            <Notice tone="quiet" icon="pause">
+              Its schedule stands still while it is paused.
+            </Notice>
+          )}
           {historyCard}
         </div>
         <div class="stack">

@@ -98,7 +98,7 @@ export function Situation(props: SituationProps): JSX.Element | null {
   const running = operations.find(({ id, status: state }) => id === status.operation && state === 'running');
   if (running) {
     return (
-      <Progress operation={running} resource={resource} onChange={onChange}>
+      <Progress key={running.id} operation={running} resource={resource} onChange={onChange}>
         <StepsLink operation={running} />
       </Progress>
     );

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SecretView } from '../../client/index.ts';
 import { api } from '../api.ts';
+import { useOnce } from '../live.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -10,23 +10,27 @@ import { counted } from '../words.ts';
 interface SecretDialogProps {
   /** Without it, the name is asked for. */
   name?: string;
-  stored: SecretView[];
   onClose(): void;
 }
 
-export function SecretDialog({ name: given, stored, onClose }: SecretDialogProps): JSX.Element {
+export function SecretDialog({ name: given, onClose }: SecretDialogProps): JSX.Element {
   const [typedName, setTypedName] = useState('');
   const [value, setValue] = useState('');
   const [shown, setShown] = useState(false);
   const name = given ?? typedName.trim();
-  const existing = stored.find((secret) => secret.name === name);
+  const stored = useOnce(() => api.listSecrets());
+  const existing = stored.value?.items.find((secret) => secret.name === name);
   // As the CLI does, it drops the line break that comes along with a copied line.
   const secret = value.replace(/\n$/, '');
   return (
     <Dialog
       title={given ? `Store the secret ${given}` : 'Store a secret'}
       verb={existing ? 'Replace the value' : 'Store'}
-      whyNot={(name === '' && 'Give it a name first.') || (secret === '' && 'Give it a value first.')}
+      whyNot={
+        (!stored.value && (stored.problem ?? 'Looking at what is stored…')) ||
+        (name === '' && 'Give it a name first.') ||
+        (secret === '' && 'Give it a value first.')
+      }
       act={() => api.putSecret(name, secret)}
       onClose={onClose}
     >

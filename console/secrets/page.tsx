@@ -41,7 +41,7 @@ function Secret({ secret, onChange }: { secret: SecretView; onChange(): void }):
           },
         ]}
       />
-      {open === 'store' && <SecretDialog name={name} stored={[secret]} onClose={close} />}
+      {open === 'store' && <SecretDialog name={name} onClose={close} />}
       {open === 'delete' && (
         <Dialog
           title={`Delete the secret ${name}`}
@@ -85,7 +85,7 @@ export function SecretsPage(): JSX.Element {
           </ul>
         </Card>
       )}
-      {open && <SecretDialog stored={secrets ?? []} onClose={close} />}
+      {open && <SecretDialog onClose={close} />}
     </>
   );
 }

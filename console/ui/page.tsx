@@ -102,7 +102,7 @@ export function Freshness({ reading: { value, at, problem } }: { reading: Readin
   if (problem === undefined) return value === undefined ? <Notice tone="busy">Loading…</Notice> : null;
   return (
     <div class="stale">
-      <Notice tone="bad" title={value === undefined ? 'Drover cannot be read' : 'This page is not being updated'}>
+      <Notice tone="bad" title={value === undefined ? 'This cannot be shown' : 'This page is not being updated'}>
         {problem}{' '}
         {at && (
           <>

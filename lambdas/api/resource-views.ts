@@ -24,6 +24,7 @@ import { latestOf } from '../store/records/failure.ts';
 import { slotsOf } from '../store/records/replacement.ts';
 import { lockOf, ON_HOLD, type Resource } from '../store/records/resource.ts';
 import { type Checked, readChecked, readResource } from '../store/resources.ts';
+import { owedDestruction } from './owed-destruction.ts';
 import { replacementNote, replacementViewOf } from './replacement-view.ts';
 import { activityViewOf, dueOf, unfinishedOf } from './status-view.ts';
 
@@ -105,7 +106,9 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
   const lock = lockOf(resource);
   const kind = await loadKind(manifest.kind);
   const shape = shapeOf(kind.schema);
-  const { present, values } = desiredStateOf(resource, services.now());
+  const desired = desiredStateOf(resource, services.now());
+  const { present, values } = desired;
+  const due = dueOf(services, resource, present);
   const spec = withValues(shape, manifest.spec, values);
   const survey = around.surveys.get(heartbeat?.rest?.survey ?? '');
   // An operation reads the cloud just before it ends, which counts as a check.
@@ -149,7 +152,8 @@ async function viewOf(services: Services, checked: Checked, around: Surroundings
       activity: activityViewOf(resource),
       unfinished: unfinishedOf(resource),
       awake: present,
-      due: dueOf(services, resource, present),
+      due,
+      destroys: owedDestruction(services, kind, resource, { desired, spec, due }),
       scheduled_spec: Object.keys(values).length > 0 ? spec : undefined,
       transitions: transitionsOf(services, resource),
       holds,

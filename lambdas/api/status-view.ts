@@ -21,9 +21,10 @@ export function dueOf(services: Services, resource: Resource, isMeantAwake: bool
   const lock = lockOf(resource);
   if ((lock && lock.stage.type !== 'held') || resource.manifest.policy.paused) return undefined;
   if (isExpired(services, resource) && !isProtected(resource)) return 'expiry';
-  if (hasObject(resource)) return isMeantAwake ? undefined : 'sleep';
+  // A delete that got no answer leaves `hasObject` false, though the object may run on.
+  if (!isMeantAwake) return resource.observed || hasObject(resource) ? 'sleep' : undefined;
   const hasSlept = phaseOf(resource) === 'asleep' || resource.failures.wake || lock?.authority.type === 'wake';
-  return isMeantAwake && hasSlept ? 'wake' : undefined;
+  return hasSlept && !hasObject(resource) ? 'wake' : undefined;
 }
 
 export function unfinishedOf(resource: Resource): Status['unfinished'] {

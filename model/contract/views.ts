@@ -115,6 +115,16 @@ export const staleSecretView = z.object({
   needs: z.enum(['apply', 'rebuild']).describe('What gives the object the new version.'),
 });
 
+export const destructionView = z.object({
+  cause: z.enum(['replace', 'sleep', 'expiry', 'shrink', 'delete', 'roll', 'promote']).describe('More may be added.'),
+  at: time.nullable().describe('Null for now. For a rule of the schedule, the next time.'),
+  summary: z.string(),
+  new: z
+    .literal(true)
+    .optional()
+    .describe('A later one, of an object that exists, which the stored manifest does not bring as early.'),
+});
+
 const outputs = z.record(z.string(), z.union([z.string(), z.number()]));
 const objectView = z.object({ external_id: z.string().nullable(), nodes: counts, outputs });
 
@@ -199,6 +209,10 @@ export const resourceView = z.object({
       .enum(['sleep', 'wake', 'expiry'])
       .optional()
       .describe('Its time has come, but it is not under way: it is held, has failed, or waits for the next check.'),
+    destroys: z
+      .array(destructionView)
+      .optional()
+      .describe('What is still to be destroyed by work that is running, held, due or to be retried.'),
     scheduled_spec: block.optional().describe("The spec with the schedule's values, while any are in force."),
     transitions: z.array(transitionView).describe('What the schedule and the expiry bring next.'),
     holds: z.array(holdView),
@@ -251,12 +265,6 @@ export const operationView = z.object({
   error: failureView.nullable(),
   kept: z.array(z.string()).optional().describe('Ids of what was left in the cloud, and is still billed.'),
   execution: z.string().optional().describe('The ARN of its latest Step Functions execution.'),
-});
-
-export const destructionView = z.object({
-  cause: z.enum(['replace', 'sleep', 'expiry', 'shrink', 'delete', 'roll', 'promote']).describe('More may be added.'),
-  at: time.nullable().describe('Null for now. For a rule of the schedule, the next time.'),
-  summary: z.string(),
 });
 
 export const planView = z.object({

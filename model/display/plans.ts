@@ -79,6 +79,11 @@ export function fateOf({ request, plan }: ApprovalView, now: number): string {
   return request === 'apply' ? headline(plan, now) : REQUEST_FATES[request];
 }
 
+/** A shrink and a roll take nodes. Every other cause takes a whole object, and so will one that is added later. */
+export function deletesObject(destroys: DestructionView[]): boolean {
+  return destroys.some((each) => each.cause !== 'shrink' && each.cause !== 'roll' && (each.at === null || each.new));
+}
+
 /** Only a secret can change while its reference stays the same. */
 export function isNewSecretVersion({ from, to }: PlanView['changes'][number]): boolean {
   return JSON.stringify(from) === JSON.stringify(to);

@@ -140,3 +140,46 @@ test('the daily amounts add up to the totals, with all but seven keys in one ser
     );
   }
 });
+
+describe('what a status says is still to be destroyed', () => {
+  const rules = (evening: object) => ({
+    schedule: {
+      rules: [
+        { at: '0 7 * * *', state: 'present', set: { [TASK_NODES]: 2 } },
+        { at: '0 10 * * *', ...evening },
+      ],
+    },
+  });
+
+  test.each([
+    ['a scheduled shrink', rules({ set: { [TASK_NODES]: 1 } }), 'shrink', /task from 2 to 1/],
+    ['a sleep', rules({ state: 'absent' }), 'sleep', /deletes its object/],
+    ['an expiry', { ttl: '1h' }, 'expiry', /is deleted/],
+  ])('has %s from the moment it is due until it is done', async (_, settings, cause, summary) => {
+    const { bed, status } = await running(await lake({}, settings), QUIET);
+    await bed.api.holdAll('Month end');
+    expect((await status()).destroys).toBeUndefined();
+    await bed.advance(2 * HOUR);
+    for (const look of [async () => {}, () => bed.checkAll()]) {
+      await look();
+      expect((await status()).destroys).toEqual([{ cause, at: null, summary: expect.stringMatching(summary) }]);
+    }
+    await bed.api.releaseAll();
+    await bed.sweep();
+    expect((await bed.api.listResources()).items.flatMap((each) => each.status.destroys ?? [])).toEqual([]);
+  });
+
+  test('has a sleep whose delete got no answer, which is still due', async () => {
+    const { bed, status } = await running(await lake({}, { timeouts: { delete: '1m' } }), QUIET);
+    bed.simulation.faults.push({ action: 'DeleteCluster', fault: 'lose-request', times: 1, seconds: 0 });
+    await bed.finished(bed.api.sleep(LAKE.name));
+    expect(await status()).toMatchObject({ phase: 'failed', due: 'sleep', destroys: [{ cause: 'sleep' }] });
+  });
+});
+
+test('a grow that failed with no answer does not make the way back wait', async () => {
+  const { bed } = await running(LAKE, QUIET);
+  bed.simulation.faults.push({ action: 'IncreaseNodes', fault: 'lose-request', times: 1, seconds: 0 });
+  await bed.finished(bed.api.putResource(LAKE.name, await lake({ [TASK_NODES]: 4 }, { timeouts: { update: '1m' } })));
+  expect((await bed.api.plan(LAKE.name, LAKE)).must_wait).toBeUndefined();
+});

@@ -4,6 +4,7 @@ import { stringify } from 'yaml';
 import { LAKE, lake, POOL, SPARK, TASK_NODES } from '../bed/examples.ts';
 import { edited } from '../conformance/edits.ts';
 import { session } from '../rules/company.ts';
+import { editorOf } from './editor.ts';
 import { browserTest, openOnBed, shows } from './tab.ts';
 
 const NAME = LAKE.name;
@@ -104,6 +105,15 @@ describe('what it destroys', () => {
     await button('Apply').waitFor();
   });
 
+  browserTest('adopting a cluster with a ttl needs the name typed', async () => {
+    const { bed, manifest, button, status, meanwhile, plan } = await openOnBed(LAKE, '/new');
+    const { external_id } = await status();
+    await meanwhile(() => bed.api.deleteResource(NAME, { keep: true }));
+    await manifest.fill(stringify({ ...LAKE, external_id, ttl: '2h' }));
+    await plan();
+    await button('Apply…').waitFor();
+  });
+
   browserTest('a shrink while a grow is running says to wait, and is listed once that has ended', async () => {
     const { bed, card, button, object, inTurn, meanwhile, press, plan, page } = await openOnBed(LAKE, EDITOR);
     await inTurn(async () => {
@@ -112,7 +122,7 @@ describe('what it destroys', () => {
     });
     await page.reload();
     await plan(['node_count: 6', 'node_count: 3']);
-    await shows(card('Plan'), 'Wait until the running change has ended, and plan again.');
+    await shows(card('Plan'), 'Wait until the object has stopped changing, and plan again.');
     expect(await button('Apply').isDisabled()).toBe(true);
 
     await meanwhile();
@@ -153,7 +163,9 @@ describe('an apply whose answer is lost', () => {
     await shows(card('Plan'), 'may have arrived all the same');
     await plan();
     await shows(card('Plan'), 'This manifest is stored');
-    await plan(['max_size: ', 'max_size: 1']);
+    await page.reload();
+    await manifest.fill(stringify(POOL).replace('max_size: ', 'max_size: 1'));
+    await plan();
     await shows(card('Plan'), /exists already .* Declared a new tencentcloud.* operator/);
     await meanwhile();
     expect(bed.writes.filter((action) => action === 'CreateClusterNodePool')).toHaveLength(1);
@@ -204,12 +216,41 @@ describe('what was typed', () => {
     expect(await manifest.text()).toContain('node_count: 4');
   });
 
+  browserTest('in two tabs is kept from both', async () => {
+    const { page, url, manifest, press } = await openOnBed(LAKE, EDITOR);
+    const other = await page.context().newPage();
+    await other.goto(url.replace('/#', `${EDITOR}#`));
+    await editorOf(other).box.waitFor();
+    await manifest.edit(MORE_NODES);
+    await expect.poll(() => other.evaluate(() => localStorage.length)).toBe(2);
+    await editorOf(other).edit(['node_count: 2', 'node_count: 5']);
+    await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).toContain('node_count: 5');
+    await page.reload();
+    expect(await manifest.text()).toContain('node_count: 5');
+    await press('Bring it back');
+    expect(await manifest.text()).toContain('node_count: 4');
+  });
+
+  browserTest('never locks the editor, however odd it is', async () => {
+    const { page, card, manifest, plan } = await openOnBed(LAKE, '/new');
+    for (const text of [
+      'name: a\nkind: {toString: a}',
+      `name: a\nkind: ${LAKE.kind}\nspec: {"\\ud800": 1}`,
+      '# Soon',
+    ]) {
+      await manifest.fill(text);
+      await page.reload();
+      await plan();
+      await shows(card('Plan'), 'to mend. Nothing was changed.');
+    }
+  });
+
   browserTest('outlives the resource, and can build it again', async () => {
     const { bed, page, main, card, manifest, meanwhile, press, plan } = await openOnBed(LAKE, EDITOR);
     await manifest.edit(MORE_NODES);
     await meanwhile(() => bed.api.deleteResource(NAME));
     await page.reload();
-    await shows(main, `${NAME} has been deleted`);
+    await shows(main, `${NAME} is no longer managed by Drover`);
     await plan();
     await shows(card('Plan'), /was deleted while you were editing .* operator/);
     await press('Plan it as a new resource');
@@ -271,6 +312,15 @@ describe('as one types', () => {
     }
     expect(await manifest.text()).toMatch(/- node_group_type: TASK$/);
     expect(await scripts()).toBe(2);
+  });
+
+  browserTest('a secret that someone has stored meanwhile is not replaced unawares', async () => {
+    const { bed, page, dialog, button, inTurn, press } = await openOnBed(LAKE, '/new');
+    await page.getByLabel('Example').selectOption('azure/spark.yaml');
+    await button('Store hdinsight-storage-key').waitFor();
+    await inTurn(() => bed.api.putSecret('hdinsight-storage-key', 'Theirs'));
+    await press('Store hdinsight-storage-key');
+    await shows(dialog, /has a value already.* Replace the value/);
   });
 
   browserTest('an Azure cluster is made from its example, with its secrets stored on the way', async () => {

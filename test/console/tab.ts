@@ -59,7 +59,8 @@ function controlsOf(page: Page) {
 /** The test fails if the page throws, breaks its content security policy or asks another origin for anything. */
 export async function openTab(url: string, options = {}, time?: number) {
   browser ??= launchBrowser();
-  const page = await (await browser).newPage({ reducedMotion: 'reduce', ...options });
+  const context = await (await browser).newContext({ reducedMotion: 'reduce', ...options });
+  const page = await context.newPage();
   const faults: string[] = [];
   page.setDefaultTimeout(PATIENT.timeout);
   page.on('pageerror', (error) => faults.push(error.message));
@@ -67,7 +68,7 @@ export async function openTab(url: string, options = {}, time?: number) {
   await page.exposeFunction('reportViolation', (directive) => faults.push(`violates ${directive}`));
   await page.addInitScript("addEventListener('securitypolicyviolation', (e) => reportViolation(e.effectiveDirective))");
   onTestFinished(async () => {
-    await page.close();
+    await context.close();
     expect(faults).toEqual([]);
   });
   if (time) await page.clock.setFixedTime(time);

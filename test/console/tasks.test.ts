@@ -25,6 +25,33 @@ describe('work that did not finish', () => {
     expect(object().nodes.task).toBe(4);
   });
 
+  browserTest('a retry or a release that would delete the cluster says so, and needs its name', async () => {
+    const { bed, dialog, button, meanwhile, press, confirm } = await openOnBed(LAKE, RESOURCE);
+    bed.simulation.faults.push({ action: 'DeleteCluster', fault: 'reject', times: 1, seconds: 0 });
+    await meanwhile(async () => {
+      await bed.api.holdResource(NAME, 'Month end');
+      await bed.api.putResource(NAME, await lake(NEW_RELEASE), { replace: true });
+    });
+    for (const verb of ['Release', 'Retry']) {
+      await press(verb);
+      await shows(dialog, 'It is replaced, which deletes its present object');
+      expect(await button(verb, dialog).isDisabled()).toBe(true);
+      await confirm(verb, NAME);
+      await meanwhile();
+    }
+    expect(bed.writes).toEqual(['DeleteCluster', 'DeleteCluster', 'RunCluster']);
+  });
+
+  browserTest('the dialog of a cancel closes with its operation, and does not pass to the next', async () => {
+    const { bed, dialog, inTurn, comeBack, press } = await openOnBed(LAKE, RESOURCE);
+    await inTurn(async () => bed.api.putResource(NAME, await lake({ [TASK_NODES]: 3 })));
+    await comeBack();
+    await press('Cancel operation');
+    await inTurn(() => bed.settle().then(async () => bed.api.putResource(NAME, await lake({ [TASK_NODES]: 4 }))));
+    await comeBack();
+    await dialog.waitFor({ state: 'detached' });
+  });
+
   browserTest('cancelling a replacement warns of no cluster, is acknowledged, and leads to the rest', async () => {
     const tab = await openOnBed(LAKE, RESOURCE);
     const { bed, main, title, card, dialog, inTurn, comeBack, meanwhile, follow, press, confirm } = tab;
@@ -99,6 +126,13 @@ describe('the history', () => {
     await shows(card('History'), /Applied generation 3.* The month has ended/);
     await meanwhile();
     expect(object().nodes.task).toBe(2);
+  });
+
+  browserTest('a forgotten resource is not called deleted, nor offered to be built again', async () => {
+    const { bed, title, card, meanwhile } = await openOnBed(LAKE, RESOURCE);
+    await meanwhile(() => bed.api.deleteResource(NAME, { keep: true }));
+    await shows(title, `${NAME} Forgotten`);
+    expect(await card('History').innerText()).not.toContain('Start again');
   });
 
   browserTest('a deleted resource is found from the search, and its manifest can be had again', async () => {

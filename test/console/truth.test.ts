@@ -32,7 +32,8 @@ browserTest('a sleep that a hold keeps back shows as running and due, and can be
   await shows(card('The next seven days'), 'None of this happens while it is on hold.');
   expect(await button('Wake').count()).toBe(0);
   await press('Release');
-  await shows(dialog, `${NAME}: It goes to sleep, which deletes its object.`);
+  await shows(dialog, `${NAME}: It goes to sleep, which deletes its object`);
+  expect(await button('Release', dialog).isDisabled()).toBe(true);
   await press('Go back');
   await follow('Fleet');
   await shows(page.getByRole('row', { name: NAME }), /Ready On hold .* 6 \/ 0 Sleep is due once released$/);

@@ -1,5 +1,6 @@
 /** The published JSON Schema of a manifest, and what it says of each place in one. */
 import type { Schema } from '@cfworker/json-schema';
+import { own } from '../../../model/spec/paths.ts';
 import published from '../../../schemas/manifest.schema.json?raw';
 
 /** Variables and removals belong to files with a base, which the CLI resolves and the API does not take. */
@@ -10,7 +11,7 @@ export const ROOT: Schema = JSON.parse(published, (key, value) =>
 );
 
 const definitionOf = (name: unknown): Schema | undefined =>
-  Object.hasOwn(ROOT.definitions, String(name)) ? ROOT.definitions[String(name)] : undefined;
+  typeof name === 'string' ? own<Schema>(ROOT.definitions, name) : undefined;
 
 /** One schema in place of a reference, or of a choice that has one option left. */
 function flattened(schema: Schema | boolean | undefined): Schema {

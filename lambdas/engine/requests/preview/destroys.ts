@@ -3,7 +3,7 @@ import type { Kind, Plan } from '../../../../model/kind.ts';
 import { cronOf, type Rule, withValues } from '../../../../model/manifest/schedule.ts';
 import type { Block } from '../../../../model/spec/paths.ts';
 import { shapeOf } from '../../../../model/spec/shape.ts';
-import type { Resource } from '../../../store/records/resource.ts';
+import { lockOf, type Resource } from '../../../store/records/resource.ts';
 import { isProtected } from '../../admission/protection.ts';
 import type { Work } from '../../decision/decision.ts';
 import { overrideInForce } from '../../decision/desired-state.ts';
@@ -12,10 +12,11 @@ import { overlapEndOf, overlapSeconds } from '../../decision/overlap.ts';
 import type { Situation } from '../../decision/situation.ts';
 import { iso, type Services } from '../../services.ts';
 import { clip } from '../../text.ts';
+import type { Proposal } from '../proposal.ts';
 
 type Later = Omit<DestructionView, 'at'> & { at: number };
 
-const DATA = 'with the data on its own disks';
+export const DATA = 'with the data on its own disks';
 
 type Now = Omit<DestructionView, 'at'>;
 
@@ -82,11 +83,11 @@ function ownDestroyedNow(situation: Situation, work: Work): Now[] {
 }
 
 /** Whether it will need destructive steps that have no id yet, and so cannot be approved. */
-export function mustWait({ kind, resource: { intent } }: Situation, work: Work): boolean {
+export function mustWait({ kind, resource }: Situation, work: Work): boolean {
   if ((work.action !== 'update' && work.action !== 'nothing') || !work.assessment) return false;
   const { plan, observed, effective, liveSpec } = work.assessment;
-  // A write whose effect does not show yet will leave more than was read.
-  const coming = observed && !plan.wait ? intent?.applied : liveSpec;
+  // A running write whose effect does not show yet will leave more than was read.
+  const coming = observed && !plan.wait ? lockOf(resource) && resource.intent?.applied : liveSpec;
   return coming !== undefined && kind.removals(coming, effective).length > 0;
 }
 
@@ -154,4 +155,25 @@ export function destructionsOf(services: Services, situation: Situation, work: W
   const now = work ? destroyedNow(situation, work).map((each) => ({ ...each, at: null })) : [];
   const later = work?.action === 'delete' ? [] : destroyedLater(services, situation, work);
   return [...now, ...later.sort((one, other) => one.at - other.at).map((each) => ({ ...each, at: iso(each.at) }))];
+}
+
+/** The same for an apply, which marks what it adds to the stored manifest's, or brings to an object that it adopts. */
+export function destructionsOfApply(
+  services: Services,
+  { old, adopts }: Pick<Proposal, 'old' | 'adopts'>,
+  situation: Situation,
+  work: Work | undefined,
+): DestructionView[] {
+  const all = destructionsOf(services, situation, work);
+  if (!old && !adopts) return all;
+  const before = old
+    ? destroyedLater(
+        services,
+        { ...situation, resource: old, declared: { ...situation.declared, spec: old.manifest.spec } },
+        undefined,
+      )
+    : [];
+  const isNew = ({ at, summary }: DestructionView): boolean =>
+    at !== null && !before.some((each) => each.summary === summary && each.at <= Date.parse(at));
+  return all.map((each) => (isNew(each) ? { ...each, new: true } : each));
 }

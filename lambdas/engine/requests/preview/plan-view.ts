@@ -13,7 +13,7 @@ import type { Proposal } from '../proposal.ts';
 import type { Review } from '../review.ts';
 import { editsBetween, settingChanges, specChanges } from './changes.ts';
 import { costOfApply } from './cost.ts';
-import { destructionsOf, mustWait } from './destroys.ts';
+import { destructionsOf, destructionsOfApply, mustWait } from './destroys.ts';
 import { sharedNameWarnings } from './fleet-warnings.ts';
 import { stepViews, stepWarnings } from './steps.ts';
 import { warningsOf } from './warnings.ts';
@@ -58,7 +58,7 @@ export async function planOfManifest(
   const broken = (await violationsOf(services, provider.kind, candidate)).map(describeViolation);
   if (settingsOnly) {
     const warnings = [`Only the settings are stored, and the object is left as it is: ${settingsOnly}`, ...broken];
-    const destroys = destructionsOf(services, situation, undefined);
+    const destroys = destructionsOfApply(services, proposal, situation, undefined);
     return { action: 'none', changes: settingChanges(proposal), steps: [], destroys, warnings, ...common };
   }
   const action = actionOf(proposal, work);
@@ -66,7 +66,7 @@ export async function planOfManifest(
   return {
     action,
     purpose: action === 'none' && !adopts ? undefined : purposeOf(proposal, work),
-    destroys: destructionsOf(services, situation, work),
+    destroys: destructionsOfApply(services, proposal, situation, work),
     changes: [...specChanges(proposal, review), ...settingChanges(proposal)],
     steps: stepViews(situation, work),
     warnings: [
