@@ -35,7 +35,7 @@ const dealsInApprovals: Need = (access, { services: { rules }, caller }) => {
 /** What the rules must give a caller for each route. */
 export const NEEDS: Record<RouteName, Need> = {
   health: anyone,
-  getCaller: anyone,
+  getCaller: dealsInApprovals,
   getFleet: member,
   listResources: member,
   getResource: owns('resources'),

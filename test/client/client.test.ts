@@ -31,7 +31,7 @@ function scripted(...answers) {
 describe('requests', () => {
   it.each(Object.entries(ROUTES))('reaches the route %s by the method of that name', async (name, { method, path }) => {
     const { client, requests } = scripted(json({}));
-    await client[name](...(path.match(/\{/g) ?? []).map(() => 'x'));
+    await client[name](...(name === 'planMany' ? [[]] : (path.match(/\{/g) ?? []).map(() => 'x')));
     expect(requests).toMatchObject([{ method, url: ENDPOINT + path.replace(/\{\w+\}/g, 'x') }]);
   });
 

@@ -86,7 +86,34 @@ describe('an apply that fails beside due work', () => {
   });
 });
 
+it('a sleep that a failed apply brought waits, and the next apply plans and makes it', async () => {
+  const { bed, status } = await running(LAKE, QUICK);
+  await runTo(bed, 21);
+  const manifest = await scheduled(OFFICE_HOURS);
+  reject(bed, 'DeleteCluster');
+  await bed.finished(bed.api.putResource(NAME, manifest));
+  await runTo(bed, 23);
+  expect(bed.writes).toEqual(['DeleteCluster']);
+  expect((await bed.api.plan(NAME, manifest)).destroys).toContainEqual(
+    expect.objectContaining({ cause: 'sleep', at: null }),
+  );
+  await bed.apply(manifest);
+  expect((await status()).phase).toBe('asleep');
+});
+
 describe('a cancel', () => {
+  it('of a scheduled change that an apply has joined withdraws the rules that have fired', async () => {
+    const { bed, object } = await running(await scheduled(TAG_RULES, EARLY), QUICK);
+    await bed.until(() => bed.machines.running.length > 0);
+    await bed.api.holdAll('Month end');
+    const { operation } = await bed.api.putResource(NAME, await scheduled(TAG_RULES, { ...EARLY, [TASK_NODES]: 4 }));
+    await runTo(bed, 37);
+    await bed.api.cancel(NAME, operation.id);
+    await bed.api.releaseAll();
+    await runTo(bed, 40);
+    expect([operation.cause, bed.writes, object().tags.shift]).toEqual(['schedule', [], 'early']);
+  });
+
   it('of an edit that joined a held wake leaves the next wake standing', async () => {
     const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
     await runTo(bed, 24 + 6);

@@ -31,7 +31,8 @@ describe('every route', () => {
     const subject = /secrets/.test(route.path) ? 'ads-key' : /resources/.test(route.path) ? manifest.name : 'ads-prod';
     const id = /approvals/.test(route.path) ? approval.id : name === 'getGeneration' ? '1' : operation.id;
     const path = route.path.replace('{name}', subject).replace('{id}', id).replace('{cloud}', 'alicloud');
-    const json = { putSecret: { value: 'x' }, putWorkspace: { revision: 9 } }[name] ?? { reason: 'x' };
+    const planMany = { items: [{ name: 'risk-lake', manifest: { ...manifest, name: 'risk-lake', account: 'none' } }] };
+    const json = { planMany, putSecret: { value: 'x' }, putWorkspace: { revision: 9 } }[name] ?? { reason: 'x' };
     const body = route.body && JSON.stringify(route.body === 'manifest' ? manifest : json);
     const reply = await bed.fetchAs(caller)(`http://bed${path}`, { method: route.method, headers: {}, body });
     return { name, status: reply.status, text: await reply.text() };
@@ -61,7 +62,7 @@ describe('every route', () => {
   it("is forbidden to another team, or is a list with nothing of this team's in it", async () => {
     const { replies, allowed } = await walk('risk-dev');
     expect(allowed).toEqual(
-      routes.flatMap(([name, { method, path }]) => (method === 'GET' && !path.includes('{') ? [name] : [])),
+      routes.flatMap(([name, { reader, path }]) => (reader && !path.includes('{') ? [name] : [])),
     );
     for (const { status, text } of replies) if (status === 200) expect(text).not.toContain('ads');
   });
@@ -75,7 +76,7 @@ describe('every route', () => {
     const scene = await withAds();
     const allowed = [];
     for (const route of routes) if ((await call(scene, session('sre'), route)).status !== 403) allowed.push(route[0]);
-    expect(allowed).toEqual(['health', 'listApprovals', 'getApproval', 'approve', 'reject']);
+    expect(allowed).toEqual(['health', 'getCaller', 'listApprovals', 'getApproval', 'approve', 'reject']);
   });
 
   it('is open to the team itself, but for what reaches everyone or needs somebody else', async () => {

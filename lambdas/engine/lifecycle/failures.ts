@@ -15,7 +15,7 @@ import { hasObject, type Resource } from '../../store/records/resource.ts';
 import { type Services, span } from '../services.ts';
 import { clip } from '../text.ts';
 import { noteFailedCorrection } from './backoff.ts';
-import { withdraw, withdrawDelete, withdrawSleep, withdrawWake } from './withdrawal.ts';
+import { deferSleep, withdraw, withdrawDelete, withdrawSleep, withdrawWake } from './withdrawal.ts';
 
 /** After the first failure, the second, and so on. The last stands for all that follow. */
 const RETRY_SECONDS = [0, 300, 600, 1200, 2400, 3600];
@@ -72,7 +72,7 @@ export function recordFailure(
   failures[authority.type] = { authority, operation, message, at: services.now(), cancelled, unbuilt, retry };
   if (authority.type !== 'apply') return;
   if (authority.replaces && !authority.sleep) withdrawDelete(resource);
-  if (authority.sleep === 'new' && !retry) withdrawSleep(services, resource);
+  if (authority.sleep === 'new' && !retry) (cancelled ? withdrawSleep : deferSleep)(services, resource);
   if (authority.wake === 'new' && !retry) withdrawWake(services, resource, authority);
   // What it half built is left to the wake, as if that had failed.
   if (authority.wake === 'due' && incarnation?.neverReady && !cancelled)

@@ -1,4 +1,5 @@
 /** Takes back what the clock has asked for, until it asks again. */
+import type { OperationView } from '../../../model/contract/views.ts';
 import { type Authority, deletesResource, putsToSleep, standsInForWake } from '../../store/records/authority.ts';
 import { isBound } from '../../store/records/incarnation.ts';
 import type { CancelledDelete } from '../../store/records/intent.ts';
@@ -15,6 +16,13 @@ export function withdrawSleep(services: Services, resource: Resource, since: num
   if (isDue) resource.override = { present: true, since };
 }
 
+/** The sleep that a failed apply brought waits for the next rule, or for the next apply, which plans it again. */
+export function deferSleep(services: Services, resource: Resource): void {
+  const before = resource.override;
+  withdrawSleep(services, resource);
+  if (resource.override && resource.override !== before) resource.override.untilApply = true;
+}
+
 /** The resource sleeps until a rule next decides the state. */
 export function withdrawWake(
   services: Services,
@@ -29,8 +37,8 @@ export function withdrawWake(
   resource.override = { present: false, since, untilApply: type === 'apply' || undefined };
 }
 
-/** A wake that was withdrawn with an apply is asked for again by the next apply, or by a retry of that one. */
-export function restoreWake(resource: Resource): void {
+/** A wake or a sleep that was withdrawn with an apply is asked for again by the next apply, or by a retry of that one. */
+export function restoreWithdrawn(resource: Resource): void {
   if (resource.override?.untilApply) resource.override = undefined;
 }
 
@@ -70,10 +78,16 @@ export function withdraw(services: Services, resource: Resource, authority: Auth
 }
 
 /** What counts from the moment of the cancel, however long its operation then takes to end. */
-export function withdrawAtCancel(services: Services, resource: Resource, authority: Authority): void {
+export function withdrawAtCancel(
+  services: Services,
+  resource: Resource,
+  authority: Authority,
+  { cause }: OperationView,
+): void {
   const { intent } = resource;
   const at = services.now();
-  if (authority.type === 'schedule') resource.scheduleDoneAt = at;
+  // A scheduled change that an apply has joined is cancelled along with that.
+  if (authority.type === 'schedule' || cause === 'schedule') resource.scheduleDoneAt = at;
   if (intent?.role === 'delete') intent.cancelled = { at, wasSleep: putsToSleep(authority) };
   withdraw(services, resource, authority);
 }

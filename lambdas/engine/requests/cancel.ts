@@ -17,11 +17,11 @@ export const noSuchOperation = (name: string, id: string): Refusal =>
   new Refusal('not-found', `${name} has no operation ${id}.`);
 
 /** Whether an operation that failed was still to be tried again. */
-function cancelRetries(services: Services, resource: Resource, id: string, caller: Caller): boolean {
-  const waiting = Object.values(resource.failures).filter(({ operation, retry }) => operation === id && retry);
+function cancelRetries(services: Services, resource: Resource, ended: OperationView, caller: Caller): boolean {
+  const waiting = Object.values(resource.failures).filter(({ operation, retry }) => operation === ended.id && retry);
   if (lockOf(resource)) return false;
   for (const failure of waiting) {
-    withdrawAtCancel(services, resource, failure.authority);
+    withdrawAtCancel(services, resource, failure.authority, ended);
     recordCancel(services, resource, failure, cancelledBy(caller.name));
   }
   return waiting.length > 0;
@@ -41,7 +41,7 @@ export async function cancel(services: Services, name: string, id: string, calle
     if (!resource || lock?.operation.id !== id) {
       ended = await readOperation(services, name, id);
       if (!ended) throw noSuchOperation(name, id);
-      if (resource && cancelRetries(services, resource, id, caller)) {
+      if (resource && cancelRetries(services, resource, ended, caller)) {
         record(resource, ended);
         return resource;
       }
@@ -61,7 +61,7 @@ export async function cancel(services: Services, name: string, id: string, calle
     interrupt(lock);
     const result = lock.stage.type === 'ending' ? lock.stage.result : undefined;
     if (result?.status === 'succeeded') return resource;
-    withdrawAtCancel(services, resource, authorityAtStake(resource, lock));
+    withdrawAtCancel(services, resource, authorityAtStake(resource, lock), lock.operation);
     if (!facingWork(resource).intent && !result) {
       endOperation(services, resource, lock, cancelledBy(caller.name));
       ended = resource.outbox.operations.at(-1);

@@ -8,7 +8,7 @@ import { Access } from '../admission/access.ts';
 import { refuseIfDenied, refuseIfOutOfReach } from '../admission/manifests.ts';
 import type { Caller } from '../caller.ts';
 import { underName } from '../lifecycle/rename.ts';
-import { restoreWake } from '../lifecycle/withdrawal.ts';
+import { restoreWithdrawn } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { adopt, readAdoptee, withSpecOf } from './adoption.ts';
@@ -82,7 +82,7 @@ export async function propose(
   const candidate = await candidateFor(services, blank, stored, manifest);
   if (observation) await adopt(services, blank, candidate, observation, bare);
   await checkCandidate(services, blank, old, candidate, assume);
-  restoreWake(candidate);
+  restoreWithdrawn(candidate);
   // A new generation makes the plan that asked for the rebuild stale, so that it cannot be applied twice.
   if (rebuild && old) candidate.generation = old.generation + 1;
   const provider = (await Provider.of(services, candidate)).declare(old?.manifest.spec);

@@ -23,7 +23,7 @@ import {
 } from '../checks/due.ts';
 import { retryAtOf } from '../lifecycle/failures.ts';
 import { addRequest } from '../lifecycle/history.ts';
-import { restoreWake } from '../lifecycle/withdrawal.ts';
+import { restoreWithdrawn } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { lossesNow } from './losses.ts';
@@ -112,7 +112,7 @@ export function retry(services: Services, name: string, caller: Caller, replace:
     refuseIfRunning(resource);
     const provider = await Provider.of(services, resource);
     const failed = workOf(resource, latestOf(resource.failures));
-    if (failed.authority.type === 'apply') restoreWake(resource);
+    if (failed.authority.type === 'apply') restoreWithdrawn(resource);
     const review = await reviewOrAssume(services, provider, resource, failed.authority);
     const { action } = review.work;
     const due = forAction(resource, failed, action, replace);
