@@ -18,7 +18,7 @@ const SLOW = [
   'test/cli/trial-kinds.test.ts',
   'test/console/{accessibility,actions,company,editor,life-cycle,tasks,truth}.test.ts',
   'test/cost/month.test.ts',
-  'test/e2e/{fleet,recovery,throttled}.test.ts',
+  'test/e2e/{fleet,recovery,throttled,tutorial}.test.ts',
   'test/engine/{brakes,crossings,due-work,rebuild,recovery,retry,schedule,week}.test.ts',
   'test/infra/{cold-start,limits,warnings}.test.ts',
   'test/replacing/{create-first,drain,roll}.test.ts',
