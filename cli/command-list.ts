@@ -58,6 +58,7 @@ const GROUPS: Record<string, Entry[]> = {
     [['local'], () => import('./commands/local.ts')],
     [['sim'], () => import('./commands/sim.ts')],
   ],
+  [HELP_GROUP]: [[['completion', '__complete'], () => import('./commands/completion.ts')]],
 };
 
 /** Loads only the module of the command that was typed, for a quick start. Any other word gets them all. */
@@ -66,7 +67,8 @@ export async function addCommands(program: Command, session: Session, typed = ''
     entries.map(([names, load]) => ({ group, names, load })),
   );
   const named = all.filter(({ names }) => names.includes(typed));
-  const wanted = named.length > 0 ? named : all;
+  const added = program.commands.map((command) => command.name());
+  const wanted = (named.length > 0 ? named : all).filter(({ names }) => !names.some((name) => added.includes(name)));
   const loaded = await Promise.all(wanted.map(async ({ group, load }) => ({ group, module: await load() })));
   for (const { group, module } of loaded) module.register(program.commandsGroup(group), session);
   program.commandsGroup(HELP_GROUP).helpCommand('help [command]', "Show a command's arguments and options");

@@ -8,7 +8,7 @@ import { drover } from './command-line.ts';
 async function loadedFor(typed?: string) {
   const program = new Command();
   await addCommands(program, new Session(processHost, () => ({ endpoint: '' })), typed);
-  return program.commands.map((command) => command.name());
+  return program.commands.map((command) => command.name()).filter((name) => name !== '__complete');
 }
 
 it('lists every command under its job', async () => {
