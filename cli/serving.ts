@@ -7,6 +7,8 @@ export interface Service {
   /** What `--json` prints. */
   addresses: Record<string, string | undefined>;
   lines: Line[];
+  /** Aborts if it cannot go on, with the reason. */
+  failure?: AbortSignal;
   close(): Promise<void>;
 }
 
@@ -24,13 +26,15 @@ function explainStart(error: unknown): never {
   throw error;
 }
 
-/** Starts a server, says where it is, and closes it in good order on Ctrl-C. */
+/** Starts a server, says where it is, and closes it in good order on Ctrl-C or when it fails. */
 export async function serve(session: Session, start: () => Promise<Service>): Promise<void> {
   const service = await start().catch(explainStart);
   await session.interruptible(async (signal) => {
     if (session.json) session.stdout.printJson(service.addresses);
     session.narrator.print([...service.lines, dim('Ctrl-C stops it.')]);
-    await once(signal, 'abort');
+    const endings = service.failure ? [signal, service.failure] : [signal];
+    if (!service.failure?.aborted) await Promise.race(endings.map((ending) => once(ending, 'abort')));
     await service.close();
+    service.failure?.throwIfAborted();
   });
 }

@@ -29,8 +29,12 @@ function simulated(url: string, advertised: SimulatedAccount[]): Clouds {
   };
 }
 
-export async function builtInClouds(dataFile: string, speed: number): Promise<Clouds> {
-  const { url, accounts, close } = await startSimulators({ dataFile, speed });
+export async function builtInClouds(
+  dataFile: string,
+  speed: number,
+  onSaveFailure: (error: unknown) => void,
+): Promise<Clouds> {
+  const { url, accounts, close } = await startSimulators({ dataFile, speed, onSaveFailure });
   return { ...simulated(url, accounts), close };
 }
 

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Level } from 'level';
 import { SetupError } from '../infra/config.ts';
+import { isOutOfRoom, writeFailure } from './write-failure.ts';
 
 export type Mode = 'simulated' | 'real';
 
@@ -27,6 +28,7 @@ async function lock(path: string): Promise<Level> {
     await database.open();
     return database;
   } catch (error) {
+    if (isOutOfRoom(error)) throw writeFailure(path, error);
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
     throw new SetupError(
       code === 'LEVEL_LOCKED'
@@ -55,7 +57,7 @@ export async function openDataFolder(given: string | undefined, mode: Mode): Pro
     claim(path, mode);
   } catch (error) {
     await held.close();
-    throw error;
+    throw isOutOfRoom(error) ? writeFailure(path, error) : error;
   }
   return {
     path,

@@ -17,7 +17,11 @@ function parsed(line: string): Block {
 }
 
 /** Stands in for CloudWatch: this run's logs go to a file, and events and errors get one line in `log` too. */
-export function openJournal(folder: string, log: (line: string) => void): Journal {
+export function openJournal(
+  folder: string,
+  log: (line: string) => void,
+  onWriteFailure: (error: unknown) => void,
+): Journal {
   let file: number | undefined = openSync(join(folder, 'functions.log'), 'w', 0o600);
   return {
     observe(trace) {
@@ -29,7 +33,11 @@ export function openJournal(folder: string, log: (line: string) => void): Journa
       if (trace.type !== 'output') return;
       const { _aws: metrics, level, message, error } = parsed(trace.line);
       if (metrics) return;
-      writeSync(file, `${trace.function} ${trace.line}\n`);
+      try {
+        writeSync(file, `${trace.function} ${trace.line}\n`);
+      } catch (error) {
+        onWriteFailure(error);
+      }
       if (level === 'ERROR')
         log([`${trace.function} function`, message, asBlock(error).message].filter(Boolean).join(': '));
     },

@@ -41,6 +41,7 @@ interface ServiceOptions extends AwsFaults {
   speed: number;
   log(line: string): void;
   observe: Observer;
+  onWriteFailure(error: unknown): void;
 }
 
 export interface Services {
@@ -71,7 +72,7 @@ export function sdkEnvironment(url: string, accessKey: string): Record<string, s
 
 /** Everything in the template that stands behind the API. */
 export async function startServices(options: ServiceOptions): Promise<Services> {
-  const { template, folder, clouds, config, rules, prices, speed, log, observe } = options;
+  const { template, folder, clouds, config, rules, prices, speed, log, observe, onWriteFailure } = options;
   // They stand in for the layers of a deployed stack.
   const rulesFile = join(folder, 'rules-in-force.json');
   if (rules) replaceFile(rulesFile, JSON.stringify(rules));
@@ -110,7 +111,12 @@ export async function startServices(options: ServiceOptions): Promise<Services> 
     onDeadLetter: (body) => log(`A check kept failing, and waits for the next sweep: ${body}`),
   });
   const machines = new LocalStepFunctions({ definitions: definitionsOf(template), speed, invoke, observe });
-  const secrets = new LocalSecrets(join(folder, 'secrets.json'), clouds.credentialOf, options.secretLag);
+  const secrets = new LocalSecrets(
+    join(folder, 'secrets.json'),
+    clouds.credentialOf,
+    options.secretLag,
+    onWriteFailure,
+  );
   const bus = eventBusActions(only(resourcesOf(template, 'AWS::Events::EventBus'), 'event bus').Name, observe);
   const actions = { ...queue.actions, ...machines.actions, ...secrets.actions, ...bus };
   const endpoint = await startAwsEndpoint({
@@ -120,6 +126,7 @@ export async function startServices(options: ServiceOptions): Promise<Services> 
     actions,
     sts: new LocalSts(template, observe),
     observe,
+    onWriteFailure,
   });
 
   const { ScheduleExpression = '', Targets } = only(resourcesOf(template, 'AWS::Events::Rule'), 'schedule');

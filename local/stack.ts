@@ -9,6 +9,7 @@ import { gateway } from './gateway.ts';
 import { openJournal } from './journal.ts';
 import { type AwsFaults, startServices, synthesizedTemplate } from './services.ts';
 import type { Observer } from './trace.ts';
+import { isOutOfRoom, writeFailure } from './write-failure.ts';
 
 export interface LocalStackOptions extends AwsFaults {
   /** 7400 unless given; 0 picks a free one. */
@@ -40,6 +41,8 @@ export interface LocalStack {
   cloudsUrl: string | undefined;
   /** The path of the rules that are in force, if any are. */
   rulesFile: string | undefined;
+  /** Aborts once the data folder could not be written, with an error for the user. The stack then closes itself. */
+  failure: AbortSignal;
   close(): Promise<void>;
 }
 
@@ -74,16 +77,23 @@ async function listen(server: Server, port: number): Promise<string> {
   }
 }
 
-async function openClouds(options: LocalStackOptions, config: Config | undefined, folder: string): Promise<Clouds> {
+async function openClouds(
+  options: LocalStackOptions,
+  config: Config | undefined,
+  folder: string,
+  onWriteFailure: (error: unknown) => void,
+): Promise<Clouds> {
   const { credentials = '', clouds, speed = 1, log = () => {} } = options;
   if (config) return realClouds(config, credentials);
-  return clouds === undefined ? builtInClouds(join(folder, 'clouds.json'), speed) : cloudsAt(clouds, log);
+  return clouds === undefined
+    ? builtInClouds(join(folder, 'clouds.json'), speed, onWriteFailure)
+    : cloudsAt(clouds, log);
 }
 
 /** Runs the synthesized stack on 127.0.0.1. It resolves once the API answers. */
 export async function startLocalStack(options: LocalStackOptions = {}): Promise<LocalStack> {
   checkOptions(options);
-  const { port = DEFAULT_PORT, speed = 1, log = () => {} } = options;
+  const { port = DEFAULT_PORT, speed = 1 } = options;
   const config = options.config === undefined ? undefined : loadConfig(options.config);
   const rulesFile = options.rules ?? config?.rules;
   const rules = rulesFile === undefined ? undefined : loadRules(rulesFile);
@@ -98,13 +108,19 @@ export async function startLocalStack(options: LocalStackOptions = {}): Promise<
   };
   const close = (): Promise<void> => (closing ??= closeAll());
 
+  const folder = await openDataFolder(options.data, config ? 'real' : 'simulated');
+  opened.push(folder.close);
+  const failing = new AbortController();
+  const failure = failing.signal;
+  const onWriteFailure = (error: unknown): void => failing.abort(writeFailure(folder.path, error));
+  // The errors that follow from a failed write would bury its message.
+  const log = (line: string): void => (failure.aborted ? undefined : options.log?.(line));
+
   try {
-    const folder = await openDataFolder(options.data, config ? 'real' : 'simulated');
-    opened.push(folder.close);
-    const withKeys = await openClouds(options, config, folder.path);
+    const withKeys = await openClouds(options, config, folder.path, onWriteFailure);
     opened.push(() => withKeys.close?.());
     const clouds = options.federated ? await federate(withKeys, subjectsIn(template)) : withKeys;
-    const journal = openJournal(folder.path, log);
+    const journal = openJournal(folder.path, log, onWriteFailure);
     opened.push(journal.close);
     const observe: Observer = (trace) => {
       journal.observe(trace);
@@ -121,6 +137,7 @@ export async function startLocalStack(options: LocalStackOptions = {}): Promise<
       speed,
       log,
       observe,
+      onWriteFailure,
     });
     opened.push(services.close);
 
@@ -129,10 +146,14 @@ export async function startLocalStack(options: LocalStackOptions = {}): Promise<
     opened.push(() => closeServer(server));
     const health = await fetch(`${url}/v1/health`);
     if (!health.ok) throw new Error(`The API did not start: ${await health.text()}`);
+    failure.throwIfAborted();
+    failure.addEventListener('abort', () => setImmediate(close));
     services.startSchedule();
-    return { url, cloudsUrl: clouds.url, rulesFile, close };
+    return { url, cloudsUrl: clouds.url, rulesFile, failure, close };
   } catch (error) {
+    if (isOutOfRoom(error)) onWriteFailure(error);
+    const reason = failure.aborted ? failure.reason : error;
     await close();
-    throw error;
+    throw reason;
   }
 }

@@ -16,6 +16,8 @@ export interface SimulatorOptions {
   speed?: number;
   /** Keeps the clouds across restarts. */
   dataFile?: string;
+  /** Hears that the data file could not be written. From then on every call fails. */
+  onSaveFailure?(error: unknown): void;
   /** Replaces the built-in simulation, for tests that bring their own clock. */
   simulation?: Simulation;
 }
@@ -47,6 +49,8 @@ interface SavedClouds {
   snapshot?: Snapshot;
 }
 
+const UNSAVED: Answer = { reply: { status: 500, body: { error: 'The simulator cannot save its data.' } } };
+
 function openSimulation({ dataFile, speed = 1 }: SimulatorOptions): { simulation: Simulation; save(): void } {
   const saved: SavedClouds =
     dataFile && existsSync(dataFile)
@@ -64,9 +68,20 @@ function openSimulation({ dataFile, speed = 1 }: SimulatorOptions): { simulation
 }
 
 export async function startSimulators(options: SimulatorOptions = {}): Promise<RunningSimulators> {
-  const { simulation, save } = openSimulation(options);
+  const { simulation, save: write } = openSimulation(options);
+  let unsaved = false;
+  const save = (): void => {
+    try {
+      write();
+    } catch (error) {
+      unsaved = true;
+      options.onSaveFailure?.(error);
+    }
+  };
 
   const answer = (request: WireRequest): Answer => {
+    // Even a read would show a change that a restart forgets.
+    if (unsaved) return UNSAVED;
     if (request.url.pathname === '/_sim/accounts') return { reply: { status: 200, body: running.accounts } };
     const meddling = request.url.pathname.startsWith('/_sim/');
     const lastBefore = running.simulation.calls.at(-1);
@@ -75,7 +90,7 @@ export async function startSimulators(options: SimulatorOptions = {}): Promise<R
     const logged = calls.slice(lastBefore ? calls.lastIndexOf(lastBefore) + 1 : 0);
     // Saved before the reply, so that what a caller was told survives a kill.
     if (logged.some((call) => call.write) || (meddling && request.method !== 'GET')) save();
-    return result;
+    return unsaved ? UNSAVED : result;
   };
 
   const serve = (scheme: string) => (incoming: IncomingMessage, response: ServerResponse) => {
@@ -127,7 +142,7 @@ export async function startSimulators(options: SimulatorOptions = {}): Promise<R
     },
     async close() {
       await Promise.all([closeServer(plain), closeServer(secure)]);
-      save();
+      if (!unsaved) save();
     },
   };
   return running;

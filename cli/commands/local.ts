@@ -44,8 +44,8 @@ async function start(session: Session, given: LocalOptions): Promise<Service> {
   const { startLocalStack } = await import('../../local/stack.ts');
   const log = (text: string): void => session.stderr.print([dim(text)]);
   const stack = await startLocalStack({ ...options, log });
-  const { url, cloudsUrl, close } = stack;
-  return { addresses: { url, clouds_url: cloudsUrl }, lines: banner(stack, options), close };
+  const { url, cloudsUrl, failure, close } = stack;
+  return { addresses: { url, clouds_url: cloudsUrl }, lines: banner(stack, options), failure, close };
 }
 
 export function register(program: Command, session: Session): void {

@@ -4,7 +4,6 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import type { CreateTableInput } from '@aws-sdk/client-dynamodb';
-import dynalite from 'dynalite';
 import { own } from '../../model/spec/paths.ts';
 import { isForeign, listenOnLoopback } from '../../simulators/loopback.ts';
 import { arnOf } from '../template.ts';
@@ -14,6 +13,7 @@ import { LaggingIndex } from './lagging-index.ts';
 import { AwsError, type Service } from './service.ts';
 import type { LocalSts } from './sts.ts';
 import { CONTENT_TYPE, DYNAMODB, ensureTable, tableAt } from './table.ts';
+import { openTableStore } from './table-store.ts';
 
 export interface AwsEndpoint {
   url: string;
@@ -29,6 +29,7 @@ interface EndpointOptions {
   actions: Service;
   sts?: LocalSts;
   observe: Observer;
+  onWriteFailure?(error: unknown): void;
 }
 
 function tableResources(input: { TableName?: string; IndexName?: string; RequestItems?: object }): string[] {
@@ -59,11 +60,12 @@ export async function startAwsEndpoint({
   actions,
   sts,
   observe,
+  onWriteFailure = () => {},
 }: EndpointOptions): Promise<AwsEndpoint> {
   // It hands out cloud credentials, so another program on this machine must not be able to ask.
   const pass = randomUUID().replaceAll('-', '');
   const accessKeyOf = (caller: string): string => `${caller}-${pass}`;
-  const server = dynalite({ path: tableFolder, createTableMs: 0 });
+  const server = await openTableStore(tableFolder, onWriteFailure);
   const { listener: serveTable, drained } = draining(server.listeners('request')[0] as RequestListener);
 
   const serveDynamoDb = async (

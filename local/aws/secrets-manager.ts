@@ -31,6 +31,7 @@ export class LocalSecrets {
   readonly #secrets: Map<string, StoredSecret>;
   readonly #credentialOf: (name: string) => string | undefined;
   readonly #lagMs: number;
+  readonly #onWriteFailure: (error: unknown) => void;
   /** When each version that was written in this run begins to show to readers. */
   readonly #showsAt = new Map<string, number>();
 
@@ -48,7 +49,13 @@ export class LocalSecrets {
     }),
   ]);
 
-  constructor(file: string, credentialOf: (name: string) => string | undefined, lagMs = 0) {
+  constructor(
+    file: string,
+    credentialOf: (name: string) => string | undefined,
+    lagMs = 0,
+    onWriteFailure: (error: unknown) => void = () => {},
+  ) {
+    this.#onWriteFailure = onWriteFailure;
     this.#lagMs = lagMs;
     this.#file = file;
     this.#credentialOf = credentialOf;
@@ -56,7 +63,7 @@ export class LocalSecrets {
     this.#secrets = new Map(
       Object.entries(saved).filter(([, each]) => (each.deletionDate ?? Infinity) > epochSeconds()),
     );
-    this.#save();
+    this.#save(this.#secrets);
   }
 
   #action(action: string, run: (name: string, request: SecretRequest) => object): [string, Action<SecretRequest>] {
@@ -89,12 +96,18 @@ export class LocalSecrets {
   }
 
   #store(name: string, secret: StoredSecret): void {
+    // The file comes first, or the repeat of a request that failed would be told that its value is stored.
+    this.#save(new Map(this.#secrets).set(name, secret));
     this.#secrets.set(name, secret);
-    this.#save();
   }
 
-  #save(): void {
-    replaceFile(this.#file, JSON.stringify(Object.fromEntries(this.#secrets)));
+  #save(secrets: Map<string, StoredSecret>): void {
+    try {
+      replaceFile(this.#file, JSON.stringify(Object.fromEntries(secrets)));
+    } catch (error) {
+      this.#onWriteFailure(error);
+      throw error;
+    }
   }
 
   #read(name: string, { VersionId }: SecretRequest): object {
