@@ -1,7 +1,9 @@
 /** How a schedule divides up time. Every day counts as 24 hours on the wall clock, whatever daylight saving does. */
-import { Cron, CronDate, CronPattern } from 'croner';
+import { Cron } from 'croner';
 import type { Schedule } from '../manifest/envelope.ts';
 import { pastFirings, type Rule, valuesAfter } from '../manifest/schedule.ts';
+import { minutesOf } from '../manifest/timetable.ts';
+import { wallClock } from '../manifest/zones.ts';
 import type { Block } from '../spec/paths.ts';
 
 export interface Phase {
@@ -30,22 +32,14 @@ interface Day {
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 const YEAR_MS = 365 * DAY_MS;
-const MINUTES_OF_A_DAY = Array.from({ length: 1440 }, (_, minute) => minute);
 /** Any day would do, and a fixed one gives a manifest the same figure whenever it is planned. */
 const TYPICAL_START = Date.UTC(2029, 0, 1);
 
 /** Asking the library for each firing of a year would take seconds. */
 function timetableOf({ at }: Rule, index: number): Timetable {
-  const { hour, minute } = new CronPattern(at, undefined, { mode: '5-part' });
-  const minutes = MINUTES_OF_A_DAY.filter((each) => hour[Math.floor(each / 60)] && minute[each % 60]);
-  const times = minutes.map((each) => each * MINUTE_MS);
+  const times = minutesOf(at).map((each) => each * MINUTE_MS);
   const cron = new Cron(at, { utcOffset: 0, mode: '5-part' });
   return { index, times, firesOn: (day) => cron.match(new Date(day + (times[0] ?? 0))) };
-}
-
-function wallClock(time: number, timezone: string): number {
-  const { year, month, day, hour, minute, second } = new CronDate(new Date(time), timezone);
-  return Date.UTC(year, month, day, hour, minute, second);
 }
 
 function passDay(startsWith: Order, firing: Timetable[], from: number, to: number): Day {

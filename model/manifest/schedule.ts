@@ -2,6 +2,8 @@ import { Cron } from 'croner';
 import { asBlock, type Block, parsePath, withValueAt } from '../spec/paths.ts';
 import type { Shape } from '../spec/shape.ts';
 import type { Schedule } from './envelope.ts';
+import { type Direction, nearestOnWallClock } from './timetable.ts';
+import { steadyOffset } from './zones.ts';
 
 export type Rule = Schedule['rules'][number];
 
@@ -15,31 +17,43 @@ export function cronOf(rule: Rule, timezone: string): Cron {
   return new Cron(rule.at, { timezone, mode: '5-part' });
 }
 
+/** Undefined if the search begins or ends near a change of the clocks, where a time may be skipped or repeated. */
+function nearestByOffset({ at }: Rule, timezone: string, time: number, direction: Direction): number | undefined {
+  const present = steadyOffset(time, timezone);
+  if (present === undefined) return undefined;
+  const shown = nearestOnWallClock(at, time + present, direction);
+  const then = Number.isFinite(shown) ? steadyOffset(shown - present, timezone) : undefined;
+  if (then === undefined) return undefined;
+  return then === present || then === steadyOffset(shown - then, timezone) ? shown - then : undefined;
+}
+
+/** Strictly after or before this time; infinite if there is none. The library's own search in a zone is slow. */
+function nearestFiring(rule: Rule, timezone: string, time: number, direction: Direction): number {
+  const quick = nearestByOffset(rule, timezone, time, direction);
+  if (quick !== undefined) return quick;
+  const cron = cronOf(rule, timezone);
+  const found = direction > 0 ? cron.nextRun(new Date(time)) : cron.previousRuns(1, new Date(time))[0];
+  return found?.getTime() ?? direction * Infinity;
+}
+
 /** Each rule's latest firing, oldest first. Of two at one moment, the rule that is written later comes later. */
 export function pastFirings(schedule: Schedule | undefined, time: number): Firing[] {
   // The library looks strictly before a whole second.
-  const justAfter = new Date(Math.floor(time / 1000) * 1000 + 1000);
+  const justAfter = Math.floor(time / 1000) * 1000 + 1000;
   return (schedule?.rules ?? [])
-    .flatMap((rule) =>
-      cronOf(rule, schedule?.timezone ?? 'UTC')
-        .previousRuns(1, justAfter)
-        .map((date) => ({ rule, at: date.getTime() })),
-    )
+    .map((rule) => ({ rule, at: nearestFiring(rule, schedule?.timezone ?? 'UTC', justAfter, -1) }))
+    .filter(({ at }) => at > -Infinity)
     .sort((one, other) => one.at - other.at);
 }
 
 /** Every firing after this time, in order, without end. */
 export function* comingFirings({ rules, timezone }: Schedule, time: number): Generator<Firing> {
-  const after = (cron: Cron, from: number): number => cron.nextRun(new Date(from))?.getTime() ?? Infinity;
-  const cursors = rules.map((rule) => {
-    const cron = cronOf(rule, timezone);
-    return { rule, cron, at: after(cron, time) };
-  });
+  const cursors = rules.map((rule) => ({ rule, at: nearestFiring(rule, timezone, time, 1) }));
   for (;;) {
     const next = cursors.reduce((soonest, cursor) => (cursor.at < soonest.at ? cursor : soonest));
     if (next.at === Infinity) return;
-    yield { rule: next.rule, at: next.at };
-    next.at = after(next.cron, next.at);
+    yield { ...next };
+    next.at = nearestFiring(next.rule, timezone, next.at, 1);
   }
 }
 

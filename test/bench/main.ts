@@ -6,9 +6,18 @@ import { create } from './create.ts';
 import type { Figure } from './figures.ts';
 import { fleet } from './fleet.ts';
 import { plan } from './plan.ts';
+import { schedules } from './schedules.ts';
 import { start } from './start.ts';
 
-const PARTS: Record<string, () => AsyncIterable<Figure>> = { plan, checks, create, burst, fleet, start };
+const PARTS: Record<string, () => AsyncIterable<Figure>> = {
+  plan,
+  checks,
+  create,
+  burst,
+  fleet,
+  schedules,
+  start,
+};
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = wanted.filter((name) => !Object.hasOwn(PARTS, name));
