@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { type Account, accountSchema } from '../model/accounts.ts';
 import { checkPriceFile, type PriceFile } from '../model/cost/price-file.ts';
 import type { Finding } from '../model/manifest/coerce.ts';
-import { readDocuments, type SourceDocument } from '../model/manifest/documents.ts';
+import { eachDocument, type SourceDocument } from '../model/manifest/documents.ts';
 import { secondsOf } from '../model/manifest/duration.ts';
 import { checkAgainst } from '../model/manifest/spec-checks.ts';
 import { readRules } from '../model/rules/file.ts';
@@ -141,7 +141,7 @@ function readText(path: string): string {
 
 /** Reads a YAML or JSON file that holds one document. */
 export function readSettingsFile(path: string): SourceDocument {
-  const [document, second] = readDocuments(readText(path));
+  const [document, second] = eachDocument(readText(path));
   if (!document) throw new SetupError(`${path}: the file is empty`);
   if (second) throw new SetupError(`${path}:${second.lineOf([])}: a second document starts here; keep one`);
   if (document.problems.length === 0) return document;

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { asBlock, isBlock } from '../../model/spec/paths.ts';
 import { type InputProblem, messageOf } from '../failures.ts';
+import { TooMuchInput } from './allowance.ts';
 import { Expansion } from './expansion.ts';
 import { pathFrom, type Source, type SourceReader, syntaxProblemsOf } from './sources.ts';
 import { type Origin, problemFrom } from './traced.ts';
@@ -89,6 +90,7 @@ export class Bases {
       try {
         result.links.push({ base: await this.#read(path), origin });
       } catch (error) {
+        if (error instanceof TooMuchInput) throw error;
         result.problems.push(complaint(origin, `${path} ${messageOf(error)}`));
       }
     }

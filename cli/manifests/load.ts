@@ -9,6 +9,7 @@ import type { Host } from '../host.ts';
 import { displayName, STANDARD_INPUT } from '../input.ts';
 import { Printer } from '../output/printer.ts';
 import { yellow } from '../output/text.ts';
+import { Allowance } from './allowance.ts';
 import { Bases } from './bases.ts';
 import { findFiles } from './files.ts';
 import { inOrder, namesInCycles } from './order.ts';
@@ -39,24 +40,26 @@ async function resolveInput(
   host: Host,
   paths: string[],
   options: ReadOptions,
+  allowance: Allowance,
 ): Promise<{ documents: Resolved[]; problems: InputProblem[] }> {
   const { varFile = [], allowEmpty = false } = options;
   if (paths.includes(STANDARD_INPUT) && varFile.includes(STANDARD_INPUT)) {
     const message = 'can hold the manifests or the variables, but not both';
     return { documents: [], problems: [{ file: displayName(STANDARD_INPUT), message }] };
   }
-  const { variables, problems: ofVariables } = await readVariables(host, options);
+  const { variables, problems: ofVariables } = await readVariables(host, options, allowance);
   if (ofVariables.length > 0) return { documents: [], problems: ofVariables };
 
-  const reader = new SourceReader(host);
+  const reader = new SourceReader(host, allowance);
   const { files, problems: ofPaths } = await findFiles(paths, allowEmpty);
-  const { selected, problems: ofFiles } = await selectManifests(files, varFile, reader, new Bases(reader, variables));
+  const bases = new Bases(reader, variables);
+  const { selected, problems: ofFiles } = await selectManifests(files, varFile, reader, bases, allowance);
   const problems = [...ofPaths, ...ofFiles];
   if (problems.length === 0 && selected.length === 0 && !allowEmpty) {
     const aside = files.some(({ underscored }) => underscored) ? '; what is under _ and has no name is a base' : '';
     problems.push(...paths.map((path) => ({ file: displayName(path), message: `holds no manifest${aside}` })));
   }
-  const documents = await resolveAll(selected, variables);
+  const documents = await resolveAll(selected, variables, allowance);
   const warnings = unusedArguments(variables, options).map((name) => [
     yellow('Warning: '),
     `no manifest uses --var ${name}.`,
@@ -126,8 +129,14 @@ export async function readManifests(
   paths: string[],
   options: ReadOptions = {},
 ): Promise<{ manifests: LoadedManifest[]; problems: InputProblem[] }> {
-  const { documents, problems } = await resolveInput(host, paths, options);
-  const checked = await Promise.all(documents.map((document) => check(document, options)));
+  const allowance = new Allowance();
+  const { documents, problems } = await resolveInput(host, paths, options, allowance);
+  const checked: Checked[] = [];
+  for (const document of documents) {
+    const result = await check(document, options);
+    allowance.note(result.problems.slice(document.problems.length));
+    checked.push(result);
+  }
   const { ordered, cycles } = inOrder(checked.flatMap(({ valid }) => valid ?? []));
   const repeats = repeatedNames(documents);
   const all = [

@@ -1,8 +1,10 @@
+import QuickLRU from 'quick-lru';
 import { parsePointer } from '../../model/manifest/pointer.ts';
 import { RESOURCE_NAME } from '../../model/spec/fields.ts';
 import { asBlock, isBlock } from '../../model/spec/paths.ts';
 import type { Shape } from '../../model/spec/shape.ts';
 import type { InputProblem } from '../failures.ts';
+import type { Allowance } from './allowance.ts';
 import { Expansion } from './expansion.ts';
 import { manifestShape } from './manifest-shape.ts';
 import { merge } from './merge.ts';
@@ -11,7 +13,7 @@ import { problemAt, type Source } from './sources.ts';
 import { membersOf, type Origin, originAt, plainOf, problemFrom, type Traced } from './traced.ts';
 import { type Variables, withOwnVariables } from './variable-values.ts';
 
-/** For all the manifests that use bases or variables, since a short file can use a large one many times over. */
+/** For all the manifests, since a short file can use a large base or variable many times over. */
 const MOST_IN_ALL = { values: 1_000_000, characters: 64 * 1024 * 1024 };
 
 export type Complaint = { pointer?: string; path?: string; message: string };
@@ -41,15 +43,18 @@ function unresolved(source: Source, problems: InputProblem[]): Resolved {
   return { value: undefined, name, problems, locate };
 }
 
-function resolved(traced: Traced, shape: Shape, problems: InputProblem[]): Resolved {
-  const value = plainOf(traced);
-  const name = nameOf(value);
-  const locate: Resolved['locate'] = ({ pointer = '', path, message }) => ({
-    ...problemFrom(originAt(traced, shape, parsePointer(pointer)), message),
-    resource: name,
-    path,
-  });
-  return { value, name, problems, locate };
+/** A trace takes several times the memory of its values, so it is made again for a manifest that has a complaint. */
+const traces = new QuickLRU<Candidate, Traced>({ maxSize: 1 });
+
+function locator(candidate: Candidate, given: Variables, shape: Shape, name: string | undefined): Resolved['locate'] {
+  return ({ pointer = '', path, message }) => {
+    const traced =
+      traces.get(candidate) ??
+      merged(shape, filledLayers(candidate, new Expansion(withOwnVariables(candidate.layers, given).variables))).traced;
+    if (!traced) throw new Error(`${candidate.source.file} could be resolved once, but not again.`);
+    traces.set(candidate, traced);
+    return { ...problemFrom(originAt(traced, shape, parsePointer(pointer)), message), resource: name, path };
+  };
 }
 
 /** A rename is of one resource, so a base does not pass it on. */
@@ -59,30 +64,49 @@ function contributionOf({ value }: Source, isBase: boolean): unknown {
   return Object.fromEntries(Object.entries(value).filter(([name]) => !dropped.includes(name)));
 }
 
-async function resolve({ source, layers, problems }: Candidate, expansion: Expansion): Promise<Resolved> {
+function filledLayers({ source, layers }: Candidate, expansion: Expansion): Traced[] {
+  return layers.flatMap((layer) => expansion.fill(contributionOf(layer, layer !== source), layer) ?? []);
+}
+
+function merged(shape: Shape, filled: Traced[]): { traced: Traced | undefined; conflicts: InputProblem[] } {
+  const conflicts: InputProblem[] = [];
+  if (filled.length === 1) return { traced: filled[0], conflicts };
+  const report = (origin: Origin, message: string): void => void conflicts.push(problemFrom(origin, message));
+  const traced = filled.reduce<Traced | undefined>((under, over) => merge(shape, under, over, report), undefined);
+  return { traced: traced ?? filled.at(-1), conflicts };
+}
+
+async function resolve(candidate: Candidate, given: Variables, expansion: Expansion): Promise<Resolved> {
+  const { source, layers, problems } = candidate;
   // Without all its bases, the checks would only mislead. After a repeated key of its own, they still help.
   const isReadable = source.value !== undefined && problems.length === source.problems.length;
   if (!isReadable) return unresolved(source, problems);
-  const filled = layers.flatMap((layer) => expansion.fill(contributionOf(layer, layer !== source), layer) ?? []);
-  const top = filled[layers.length - 1];
-  if (!top) return unresolved(source, [...problems, ...expansion.problems]);
+  const filled = filledLayers(candidate, expansion);
+  if (filled.length < layers.length) return unresolved(source, [...problems, ...expansion.problems]);
   const shape = await manifestShape(filled.map((layer) => membersOf(layer)?.get('kind')).findLast(Boolean)?.content);
-  if (layers.length === 1) return resolved(top, shape, problems);
-
-  const conflicts: InputProblem[] = [];
-  const report = (origin: Origin, message: string): void => void conflicts.push(problemFrom(origin, message));
-  const merged = filled.reduce<Traced | undefined>((under, over) => merge(shape, under, over, report), undefined);
-  return resolved(merged ?? top, shape, [...problems, ...conflicts]);
+  const { traced, conflicts } = merged(shape, filled);
+  const value = traced && plainOf(traced);
+  const name = nameOf(value);
+  return { value, name, problems: [...problems, ...conflicts], locate: locator(candidate, given, shape, name) };
 }
 
-export async function resolveAll(candidates: Candidate[], variables: Variables): Promise<Resolved[]> {
+export async function resolveAll(
+  candidates: Candidate[],
+  variables: Variables,
+  allowance: Allowance,
+): Promise<Resolved[]> {
   const all: Resolved[] = [];
   let [values, characters] = [0, 0];
   for (const candidate of candidates) {
     const own = withOwnVariables(candidate.layers, variables);
     const expansion = new Expansion(own.variables);
-    all.push(await resolve({ ...candidate, problems: [...candidate.problems, ...own.problems] }, expansion));
-    if (candidate.layers.length === 1 && !expansion.usedVariables) continue;
+    const resolved = await resolve(
+      { ...candidate, problems: [...candidate.problems, ...own.problems] },
+      variables,
+      expansion,
+    );
+    allowance.note(resolved.problems.slice(candidate.problems.length));
+    all.push(resolved);
     values += expansion.values;
     characters += expansion.characters;
     if (values > MOST_IN_ALL.values || characters > MOST_IN_ALL.characters) {

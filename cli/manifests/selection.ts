@@ -4,6 +4,7 @@ import { rulesSchema } from '../../model/rules/schema.ts';
 import { asBlock } from '../../model/spec/paths.ts';
 import { type InputProblem, messageOf } from '../failures.ts';
 import { displayName } from '../input.ts';
+import { type Allowance, TooMuchInput } from './allowance.ts';
 import type { Bases, Lineage } from './bases.ts';
 import { type FoundFile, identityOf } from './files.ts';
 import { problemAt, type Source, type SourceReader } from './sources.ts';
@@ -50,6 +51,7 @@ export async function selectManifests(
   varFiles: string[],
   reader: SourceReader,
   bases: Bases,
+  allowance: Allowance,
 ): Promise<{ selected: Candidate[]; problems: InputProblem[] }> {
   const problems: InputProblem[] = [];
   const ofVariables = new Set(await Promise.all(varFiles.map(identityOf)));
@@ -57,9 +59,14 @@ export async function selectManifests(
   for (const { path, underscored } of files) {
     const keptAside = underscored || (ofVariables.size > 0 && ofVariables.has(await identityOf(path)));
     try {
-      for (const source of await reader.read(path))
-        found.push({ source, keptAside, ...(await bases.lineageOf(source)) });
+      for (const source of await reader.read(path)) {
+        const lineage = await bases.lineageOf(source);
+        // The reader has noted the document's own, which come first.
+        allowance.note(lineage.problems.slice(source.problems.length));
+        found.push({ source, keptAside, ...lineage });
+      }
     } catch (error) {
+      if (error instanceof TooMuchInput) throw error;
       problems.push({ file: displayName(path), message: messageOf(error) });
     }
   }

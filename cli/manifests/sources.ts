@@ -1,9 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { type Pointer, readDocuments, type SourceDocument } from '../../model/manifest/documents.ts';
+import { eachDocument, type Pointer, type SourceDocument } from '../../model/manifest/documents.ts';
 import type { InputProblem } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { displayName, readText, STANDARD_INPUT } from '../input.ts';
+import type { Allowance } from './allowance.ts';
 import { identityOf } from './files.ts';
 
 export const MOST_FILE_BYTES = 8 * 1024 * 1024;
@@ -43,6 +44,7 @@ function itemsOf(document: SourceDocument): SourceDocument[] {
   return document.value.map((value, index) => ({
     value,
     problems: [],
+    writtenLength: document.writtenLength,
     lineOf: (pointer) => document.lineOf([index, ...pointer]),
     isBlank: (pointer) => document.isBlank([index, ...pointer]),
   }));
@@ -51,10 +53,12 @@ function itemsOf(document: SourceDocument): SourceDocument[] {
 /** Reads each file once, so a document is the same object whether it is found in a folder or extended. */
 export class SourceReader {
   readonly #host: Host;
+  readonly #allowance: Allowance;
   readonly #identities = new Map<string, string>();
   readonly #files = new Map<string, Promise<Source[]>>();
 
-  constructor(host: Host) {
+  constructor(host: Host, allowance: Allowance) {
+    this.#allowance = allowance;
     this.#host = host;
   }
 
@@ -69,8 +73,15 @@ export class SourceReader {
 
   async #parse(path: string): Promise<Source[]> {
     if (path.endsWith('.tf')) throw new Error('is Terraform source, not a manifest; see "drover from-terraform"');
-    const documents = readDocuments(await readText(this.#host, path, MOST_FILE_BYTES));
+    const file = displayName(path);
+    const text = await readText(this.#host, path, MOST_FILE_BYTES);
+    this.#allowance.spendOnText(text, file);
     const folder = await folderOf(path);
-    return documents.flatMap(itemsOf).map((document) => ({ ...document, file: displayName(path), folder }));
+    const sources: Source[] = [];
+    for (const document of eachDocument(text)) {
+      this.#allowance.spendOn(document, file);
+      for (const item of itemsOf(document)) sources.push({ ...item, file, folder });
+    }
+    return sources;
   }
 }

@@ -1,8 +1,9 @@
-import { type Pointer, readDocuments, type SourceDocument } from '../../model/manifest/documents.ts';
+import { eachDocument, type Pointer, type SourceDocument } from '../../model/manifest/documents.ts';
 import { asBlock, type Block, isBlock } from '../../model/spec/paths.ts';
 import { type InputProblem, messageOf } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { displayName, readText } from '../input.ts';
+import type { Allowance } from './allowance.ts';
 import { MOST_FILE_BYTES, problemAt, type Source } from './sources.ts';
 import { VARIABLE_NAME, type VariableOptions } from './variables.ts';
 
@@ -50,9 +51,11 @@ function variableOf(name: string, entry: unknown, file: string, lineOf: SourceDo
   return { name, value: sensitive ? null : entry.value, sensitive, whereSet };
 }
 
-function fromText(text: string, file: string): Reading {
-  const [document, another] = readDocuments(text);
+function fromText(text: string, file: string, allowance: Allowance): Reading {
+  allowance.spendOnText(text, file);
+  const [document, another] = eachDocument(text);
   if (!document) return { variables: [], problems: [] };
+  allowance.spendOn(document, file);
   const { value, problems, lineOf } = document;
   if (problems.length > 0) return { variables: [], problems: problems.map((problem) => ({ file, ...problem })) };
   if (another || !isBlock(value)) {
@@ -66,10 +69,10 @@ function fromText(text: string, file: string): Reading {
   return { variables: entries.map(([name, entry]) => variableOf(name, entry, file, lineIn)), problems: [] };
 }
 
-function fromFile(host: Host, path: string): Promise<Reading> {
+function fromFile(host: Host, path: string, allowance: Allowance): Promise<Reading> {
   const file = displayName(path);
   return readText(host, path, MOST_FILE_BYTES).then(
-    (text) => fromText(text, file),
+    (text) => fromText(text, file, allowance),
     (error) => refused({ file, message: messageOf(error) }),
   );
 }
@@ -102,9 +105,10 @@ export function withOwnVariables(
 export async function readVariables(
   host: Host,
   { var: assignments = [], varFile: paths = [] }: VariableOptions,
+  allowance: Allowance,
 ): Promise<{ variables: Variables; problems: InputProblem[] }> {
   const readings: Reading[] = [];
-  for (const path of paths) readings.push(await fromFile(host, path));
+  for (const path of paths) readings.push(await fromFile(host, path, allowance));
   readings.push(...assignments.map(fromArgument));
   return {
     variables: new Map(readings.flatMap(({ variables }) => variables).map((variable) => [variable.name, variable])),

@@ -4,6 +4,10 @@ export const LIMITS = {
   manifestBytes: 262_144,
   /** One manifest as compact JSON, once aliases are expanded and defaults filled in. */
   storedManifestBytes: 65_536,
+  /** Lines of `---` or `...` in one text. */
+  documentMarkers: 50_000,
+  /** In one text. */
+  lines: 1_000_000,
   nesting: 32,
   yamlAliases: 200,
   /** Values in one document, once aliases are expanded. */

@@ -1,19 +1,10 @@
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type Pair,
-  parseAllDocuments,
-  visit,
-  type YAMLError,
-} from 'yaml';
-import { LIMITS } from '../contract/limits.ts';
-import { type Anchors, anchorsOf, expand, isMergeKey } from './expand.ts';
+import QuickLRU from 'quick-lru';
+import { type Document, isDocument, isNode, visit, type YAMLError } from 'yaml';
+import { type Anchors, anchorsOf, expand } from './expand.ts';
+import { type Place, placeOf } from './places.ts';
 import { explainSyntax, lookAlikeIn } from './syntax-messages.ts';
+import { excessOf, lineFinder, normalized, refusalOf, startOfLine } from './yaml-text.ts';
+import { treesOf } from './yaml-trees.ts';
 
 /** A place in a document as it was written: list items go by position. */
 export type Pointer = readonly (string | number)[];
@@ -27,60 +18,49 @@ export interface SourceDocument {
   /** Every scalar but null is text, as it was spelt; the schema decides what it means. Undefined if unreadable. */
   value: unknown;
   problems: SyntaxProblem[];
+  /** How many characters of the text it takes up. */
+  writtenLength: number;
   /** The line of that place or, if nothing is written there, of the nearest block around it. */
   lineOf(pointer: Pointer): number;
   /** Whether a key stands there with nothing after it, which reads as null. */
   isBlank(pointer: Pointer): boolean;
 }
 
-interface Place {
-  offset?: number;
-  isBlank: boolean;
-}
+type LineAt = (offset: number) => number;
 
-type LineAt = (offset?: number) => number;
+interface Tree {
+  root: unknown;
+  anchors: Anchors;
+  lineAt: LineAt;
+}
 
 const MOST_PROBLEMS = 50;
 
-function unreadable(line: number, message: string): SourceDocument {
-  return { value: undefined, problems: [{ line, message }], lineOf: () => line, isBlank: () => false };
+/** A syntax tree takes many times the memory of its text, so only those that were last asked for a line are kept. */
+const trees = new QuickLRU<object, Tree>({ maxSize: 2 });
+
+function unreadable(line: number, message: string, writtenLength = 0): SourceDocument {
+  return { value: undefined, problems: [{ line, message }], writtenLength, lineOf: () => line, isBlank: () => false };
 }
 
-/** What can be refused without parsing, which is the slow part. */
-function refusalOf(lines: string[]): SourceDocument | undefined {
-  const encoder = new TextEncoder();
-  let [start, bytes] = [0, -1];
-  for (const [index, line] of lines.entries()) {
-    if (/^---(\s|$)/.test(line)) [start, bytes] = [index, -1];
-    bytes += encoder.encode(line).length + 1;
-    if (bytes > LIMITS.manifestBytes) {
-      return unreadable(start + 1, `this document is larger than the limit of ${LIMITS.manifestBytes} bytes`);
-    }
-    if (line.includes('\0')) return unreadable(index + 1, 'holds a NUL character; save the file as UTF-8 text');
+/** Reads YAML or JSON, and parses no further than is asked for. Empty documents are left out. */
+export function* eachDocument(given: string): Generator<SourceDocument> {
+  const excess = excessOf(given);
+  if (excess) return yield unreadable(1, excess);
+  const text = normalized(given);
+  const lineAt = lineFinder(text);
+  const refusal = refusalOf(text);
+  if (refusal) return yield unreadable(lineAt(refusal.offset), refusal.message);
+  for (const document of treesOf(text)) {
+    if ('overrun' in document)
+      return yield unreadable(lineAt(document.start), document.overrun, document.end - document.start);
+    const source = toSource(document, text, lineAt);
+    if (source.value !== null || source.problems.length > 0) yield source;
   }
-  return undefined;
 }
 
-/** Reads YAML or JSON. Empty documents are left out. */
-export function readDocuments(text: string): SourceDocument[] {
-  // YAML allows a lone CR, and a byte order mark before each document as `cat` leaves them; the library does not.
-  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/^\ufeff/, ''));
-  const refusal = refusalOf(lines);
-  if (refusal) return [refusal];
-  const lineCounter = new LineCounter();
-  const lineAt: LineAt = (offset = 0) => Math.max(1, lineCounter.linePos(offset).line);
-  const documents = parseAllDocuments(lines.join('\n'), {
-    schema: 'failsafe',
-    customTags: ['null'],
-    // The library's own check for repeated keys takes quadratic time.
-    uniqueKeys: false,
-    prettyErrors: false,
-    lineCounter,
-  });
-  return documents
-    .map((document) => toSource(document, lines, lineAt))
-    .filter(({ value, problems }) => value !== null || problems.length > 0);
-}
+/** All at once, for a short text. */
+export const readDocuments = (text: string): SourceDocument[] => [...eachDocument(text)];
 
 /** The parser drops a tag that it does not know, and with it the start of a value such as `!important`. */
 function isLostTag({ code, message }: YAMLError): boolean {
@@ -99,58 +79,51 @@ function startOf(document: Document.Parsed, { message, pos: [offset] }: YAMLErro
   return start;
 }
 
-function toSource(document: Document.Parsed, lines: string[], lineAt: LineAt): SourceDocument {
+function toSource(document: Document.Parsed, text: string, lineAt: LineAt): SourceDocument {
   // After the first syntax error the parser is lost, and the others only mislead.
   const error = document.errors[0] ?? document.warnings.find(isLostTag);
   if (error) {
-    const line = lineAt(startOf(document, error));
-    const [here = '', next = ''] = lines.slice(line - 1, line + 1);
+    const offset = startOf(document, error);
+    const line = lineAt(offset);
+    const [here = '', next = ''] = text.slice(startOfLine(text, offset)).split('\n', 2);
     const culprit = lookAlikeIn(here) ? undefined : lookAlikeIn(next);
-    return culprit ? unreadable(line + 1, culprit) : unreadable(line, explainSyntax(error, here));
+    // What is stray after a document counts as part of it.
+    const length =
+      Math.max(document.range[2], document.errors.at(-1)?.pos[1] ?? 0) - Math.min(document.range[0], offset);
+    return culprit ? unreadable(line + 1, culprit, length) : unreadable(line, explainSyntax(error, here), length);
   }
-  const anchors = anchorsOf(document);
   const problems = new Map<string, SyntaxProblem>();
-  const value = expand(document.contents, anchors, (node, message) => {
-    const line = lineAt(isNode(node) ? node.range?.[0] : document.range[0]);
+  const value = expand(document.contents, anchorsOf(document), (node, message) => {
+    if (problems.size === MOST_PROBLEMS) return;
+    const line = lineAt((isNode(node) ? node.range?.[0] : undefined) ?? document.range[0]);
     // A problem inside an anchor would otherwise be reported again for each alias.
     problems.set(`${line} ${message}`, { line, message });
   });
-  const placeAt = (pointer: Pointer): Place => placeOf(document.contents, value === undefined ? [] : pointer, anchors);
-  return {
-    value,
-    problems: [...problems.values()].slice(0, MOST_PROBLEMS),
-    lineOf: (pointer) => lineAt(placeAt(pointer).offset),
-    isBlank: (pointer) => placeAt(pointer).isBlank,
+  const start = startOfLine(text, document.range[0]);
+  // The library joins quoted text a character at a time, which takes 32 bytes for each until it is copied.
+  const data = structuredClone({ value, problems: [...problems.values()] });
+  return located(data, text.slice(start, document.range[2]), lineAt(start));
+}
+
+/** Parses the document's text again when a place in it is asked for. */
+function located(data: Pick<SourceDocument, 'value' | 'problems'>, text: string, firstLine: number): SourceDocument {
+  const tree = (): Tree => {
+    const known = trees.get(data);
+    if (known) return known;
+    const document = [...treesOf(text)].find((each) => isDocument(each));
+    const anchors = document ? anchorsOf(document) : new Map();
+    const parsed = { root: document?.contents, anchors, lineAt: lineFinder(text, firstLine) };
+    trees.set(data, parsed);
+    return parsed;
   };
-}
-
-const followed = (node: unknown, anchors: Anchors): unknown => (isAlias(node) ? anchors.get(node) : node);
-
-/** Looks in a block, then in what it merges. A single block may be written as a list of one. */
-function pairIn(given: unknown, name: string, anchors: Anchors): Pair | undefined {
-  const node = followed(given, anchors);
-  const firstIn = (nodes: unknown[]): Pair | undefined =>
-    nodes.map((each) => pairIn(each, name, anchors)).find(Boolean);
-  if (isSeq(node)) return firstIn(node.items);
-  if (!isMap(node)) return undefined;
-  const merges = node.items.filter(({ key }) => isMergeKey(key)).map(({ value }) => value);
-  return node.items.find(({ key }) => isScalar(key) && key.source === name) ?? firstIn(merges);
-}
-
-function placeOf(root: unknown, pointer: Pointer, anchors: Anchors): Place {
-  let node = root;
-  let start = root;
-  for (const segment of pointer.map(String)) {
-    const list = followed(node, anchors);
-    const item = isSeq(list) ? list.items[Number(segment)] : undefined;
-    const pair = item ? undefined : pairIn(node, segment, anchors);
-    if (item) [start, node] = [item, item];
-    else if (pair) [start, node] = [pair.key, pair.value];
-    // A list of one may be written as the block alone.
-    else if (segment !== '0') break;
-  }
+  const placeAt = (pointer: Pointer): Place => {
+    const { root, anchors } = tree();
+    return placeOf(root, data.value === undefined ? [] : pointer, anchors);
+  };
   return {
-    offset: isNode(start) ? start.range?.[0] : undefined,
-    isBlank: isScalar(node) && node.value === null && !node.source,
+    ...data,
+    writtenLength: text.length,
+    lineOf: (pointer) => tree().lineAt(placeAt(pointer).offset ?? 0),
+    isBlank: (pointer) => placeAt(pointer).isBlank,
   };
 }

@@ -1,5 +1,5 @@
 import { isScalar, LineCounter, parseDocument, visit } from 'yaml';
-import { readDocuments, type SyntaxProblem } from '../manifest/documents.ts';
+import { eachDocument, type SyntaxProblem } from '../manifest/documents.ts';
 import { checkRules } from './check.ts';
 import type { Rules } from './schema.ts';
 
@@ -12,7 +12,7 @@ const QUOTE_IT = `YAML misreads an expression that starts with !, a quote or a b
 
 /** Reads and checks the text of a rules file, in YAML or JSON. */
 export function readRules(text: string): RulesReading {
-  const [document, second] = readDocuments(text);
+  const [document, second] = eachDocument(text);
   if (!document) return refused([{ line: 1, message: 'the file is empty' }]);
   if (second) return refused([{ line: second.lineOf([]), message: 'a second document starts here; keep one' }]);
   if (document.value === undefined) return refused(document.problems.map((problem) => withAdvice(problem, text)));
@@ -34,7 +34,7 @@ function refused(problems: RulesProblem[]): RulesReading {
 }
 
 function withAdvice({ line, message }: SyntaxProblem, text: string): SyntaxProblem {
-  const written = text.split(/\r\n?|\n/)[line - 1] ?? '';
+  const written = text.split(/\r\n?|\n/, line)[line - 1] ?? '';
   const isMisread = EXPRESSION_LINE.test(written) && /^\s*[!"'[{]|: /.test(written.replace(EXPRESSION_LINE, ''));
   return { line, message: isMisread ? QUOTE_IT : message };
 }

@@ -5,6 +5,7 @@ import { checks } from './checks.ts';
 import { create } from './create.ts';
 import type { Figure } from './figures.ts';
 import { fleet } from './fleet.ts';
+import { input } from './input.ts';
 import { plan } from './plan.ts';
 import { schedules } from './schedules.ts';
 import { start } from './start.ts';
@@ -15,6 +16,7 @@ const PARTS: Record<string, () => AsyncIterable<Figure>> = {
   create,
   burst,
   fleet,
+  input,
   schedules,
   start,
 };

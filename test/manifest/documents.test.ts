@@ -129,6 +129,43 @@ describe('limits', () => {
     expect(problemsOf(make(limit + 1))).toEqual([{ line: 1, message: expect.stringContaining(`${limit} ${unit}`) }]);
   });
 
+  it.each([
+    ['lines', (count) => `${`${'\r'.repeat(99_999)}---\r`.repeat(10)}${'\r'.repeat(count - 1_000_000)}`, LIMITS.lines],
+    ['document markers', (count) => '---\n'.repeat(count), LIMITS.documentMarkers],
+    ['document markers', (count) => '...\n'.repeat(count), LIMITS.documentMarkers],
+  ])('refuses too many %s', (unit, make, limit) => {
+    expect(problemsOf(make(limit + 1))).toMatchObject([{ message: expect.stringContaining(`${limit} ${unit}`) }]);
+  });
+
+  it.each([
+    ['[', 'levels deep'],
+    ['- ', 'levels deep'],
+    ['{}', 'stray characters'],
+    ['&a ', 'stray characters'],
+  ])('stops at a flood of %j, and keeps the documents before it', (piece, cause) => {
+    const [first, ...rest] = valuesOf(`a: 1\n---\n${piece.repeat(60_000)}\n---\nb: 1`);
+    expect([first, rest.at(-1)]).toEqual([{ a: '1' }, [{ line: 2, message: expect.stringContaining(cause) }]]);
+  });
+
+  it('takes the most values with a key and a comma for each', () => {
+    const keys = Array.from({ length: LIMITS.values - 1 }, (_, index) => `${index}: a,\n `);
+    expect(problemsOf(`{${keys.join('')}}`)).toEqual([]);
+  });
+
+  it('takes no look-alike of a marker for the start of a document', () => {
+    const text = `${sized(200_000)}\n---\u00a0${sized(200_000)}`;
+    expect(problemsOf(text)).toEqual([{ line: 1, message: expect.stringContaining('larger than the limit') }]);
+  });
+
+  it('finds a line in any document, in any order, after its tree is dropped', () => {
+    const documents = readDocuments(
+      `%YAML 1.1\n${'--- # next\n  a: 1\n\n  b: [x,\n    y]\n...\n'.repeat(8)}  a: 1\n  b: [x, y]`,
+    );
+    const lines = [4, 10, 16, 22, 28, 34, 40, 46, 49].map((line) => line + 2);
+    expect(documents.map(({ lineOf }) => lineOf(['b', 1]))).toEqual(lines);
+    expect(documents.toReversed().map(({ lineOf }) => lineOf(['b', 1]))).toEqual(lines.toReversed());
+  });
+
   it('measures each document of a file by itself', () => {
     expect(problemsOf(`${sized(200_000)}\n---\n${sized(200_000)}`)).toEqual([]);
     expect(problemsOf(`a: 1\n---\n${sized(300_000)}`)).toMatchObject([{ line: 2 }]);

@@ -1,0 +1,76 @@
+import { LIMITS } from '../../model/contract/limits.ts';
+import type { SourceDocument } from '../../model/manifest/documents.ts';
+import { lineEndsIn, markersIn } from '../../model/manifest/yaml-text.ts';
+import { CliError, type InputProblem } from '../failures.ts';
+
+/** For all that one command reads. They are chosen for a heap of 256 MB. */
+export const MOST_READ = {
+  bytes: 32 * 1024 * 1024,
+  lines: 2 * LIMITS.lines,
+  'document markers': LIMITS.documentMarkers,
+  documents: 20_000,
+  values: 600_000,
+  problems: 20_000,
+  // They are the slowest to parse, and count as no values.
+  'bytes of unreadable documents': 512 * 1024,
+} as const;
+
+const PROBLEMS_SHOWN = 100;
+
+type Unit = keyof typeof MOST_READ;
+
+/** It ends the command, even with --keep-going: nothing is known of the input that was not read. */
+export class TooMuchInput extends CliError {}
+
+/** Counts the input as it is read, and refuses it as soon as it passes a limit. */
+export class Allowance {
+  readonly #used = new Map<Unit, number>();
+  readonly #firstProblems = new Map<string, InputProblem>();
+
+  spend(unit: Unit, amount: number, file = 'here'): void {
+    const used = (this.#used.get(unit) ?? 0) + amount;
+    this.#used.set(unit, used);
+    if (used <= MOST_READ[unit]) return;
+    const message = `The input up to ${file} has more than ${MOST_READ[unit]} ${unit}, which is the limit for one command.`;
+    const problems = [...this.#firstProblems.values()];
+    const hint =
+      problems.length > 0
+        ? 'Mend the first problems, which are listed, or give fewer manifests at a time.'
+        : 'Give fewer manifests at a time.';
+    throw new TooMuchInput(message, { problems, hint });
+  }
+
+  spendOnText(text: string, file: string): void {
+    this.spend('bytes', Buffer.byteLength(text), file);
+    this.spend('document markers', markersIn(text), file);
+    this.spend('lines', lineEndsIn(text), file);
+  }
+
+  /** Its bytes were counted with its file, but for those that its aliases add. */
+  spendOn({ value, problems, writtenLength }: SourceDocument, file: string): void {
+    let [values, characters] = [0, 0];
+    const count = (each: unknown): void => {
+      values += 1;
+      if (typeof each === 'string') characters += each.length;
+      else if (Array.isArray(each)) each.forEach(count);
+      else {
+        for (const [key, member] of Object.entries(each ?? {})) {
+          characters += key.length;
+          count(member);
+        }
+      }
+    };
+    count(value);
+    this.spend('documents', Array.isArray(value) ? value.length || 1 : 1, file);
+    this.spend('values', values, file);
+    this.spend('bytes', Math.max(0, characters - writtenLength), file);
+    this.note(problems.map((problem) => ({ file, ...problem })));
+    if (value === undefined) this.spend('bytes of unreadable documents', writtenLength, file);
+  }
+
+  note(problems: InputProblem[]): void {
+    for (const problem of problems)
+      if (this.#firstProblems.size < PROBLEMS_SHOWN) this.#firstProblems.set(JSON.stringify(problem), problem);
+    this.spend('problems', problems.length, problems[0]?.file);
+  }
+}
