@@ -7,7 +7,9 @@ import { consoleTab } from './console.ts';
 import { create } from './create.ts';
 import type { Figure } from './figures.ts';
 import { fleet } from './fleet.ts';
+import { input } from './input.ts';
 import { plan } from './plan.ts';
+import { schedules } from './schedules.ts';
 import { start } from './start.ts';
 
 const PARTS: Record<string, () => AsyncIterable<Figure>> = {
@@ -18,6 +20,8 @@ const PARTS: Record<string, () => AsyncIterable<Figure>> = {
   bill,
   fleet,
   console: consoleTab,
+  input,
+  schedules,
   start,
 };
 
