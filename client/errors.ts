@@ -1,5 +1,5 @@
 import type { ApprovalView } from '../model/contract/approvals.ts';
-import type { FieldErrorView, ProblemCode, ProblemView } from '../model/contract/views.ts';
+import type { FieldErrorView, ProblemCode, ProblemView } from '../model/contract/problems.ts';
 
 /** The API answered with an error. */
 export class ApiError extends Error {

@@ -4,10 +4,13 @@ import type { OperationView, Page, ResourceView } from '../model/contract/views.
 import type { Query, Reply } from './routes.ts';
 import { type Call, type ClientOptions, Transport } from './transport.ts';
 
+export type * from '../model/contract/accounts.ts';
 export type * from '../model/contract/approvals.ts';
 export type * from '../model/contract/cost.ts';
 export type * from '../model/contract/fleet.ts';
 export type * from '../model/contract/history.ts';
+export type * from '../model/contract/plans.ts';
+export type * from '../model/contract/problems.ts';
 export type * from '../model/contract/views.ts';
 export { ApiError, ApprovalPending, ConnectionError, isProblem, RequestError } from './errors.ts';
 export type { Query, Reply } from './routes.ts';

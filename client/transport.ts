@@ -1,6 +1,6 @@
 import type { ApprovalView } from '../model/contract/approvals.ts';
+import type { ProblemView } from '../model/contract/problems.ts';
 import type { RouteName } from '../model/contract/routes.ts';
-import type { ProblemView } from '../model/contract/views.ts';
 import { ApiError, ApprovalPending, ConnectionError, RequestError } from './errors.ts';
 import { Pacer } from './pacer.ts';
 import { ADDRESSES, type Reply } from './routes.ts';

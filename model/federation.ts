@@ -1,7 +1,7 @@
 /** Keyless accounts: a cloud takes a token that AWS has signed, and gives short-lived credentials for it. */
 import type { Federation } from './accounts.ts';
 import type { Connection } from './cloud.ts';
-import type { TrustView } from './contract/views.ts';
+import type { TrustView } from './contract/accounts.ts';
 
 /** Who Drover is to a cloud. Only `send` can be the writer. */
 export type Identity = 'reader' | 'writer';

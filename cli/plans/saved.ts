@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import * as z from 'zod';
 import type { WorkspaceOptions } from '../../client/index.ts';
-import { planView, removalPlanView } from '../../model/contract/views.ts';
+import { planView, removalPlanView } from '../../model/contract/plans.ts';
 import { CliError, messageOf } from '../failures.ts';
 import { displayName, readTextOrFail } from '../input.ts';
 import type { Session } from '../session.ts';

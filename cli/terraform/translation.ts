@@ -17,7 +17,7 @@ import type { Instance } from './instances.ts';
 import { entryFor, listed } from './patterns.ts';
 
 /** Stands where a person has to supply the value. No schema accepts it, so it cannot be applied by mistake. */
-export const GAP = 'fill_in';
+const GAP = 'fill_in';
 
 const UNKNOWN = 'Terraform does not know this until it applies';
 const LOST = 'the provider loses this from its state, so only your configuration has it';

@@ -1,4 +1,4 @@
-import type { TrustView } from '../../model/contract/views.ts';
+import type { TrustView } from '../../model/contract/accounts.ts';
 import type { TrustTemplate } from '../../model/federation.ts';
 import { federationOutput, identitiesOf, locals, quoted } from '../kit/trust.ts';
 

@@ -1,5 +1,5 @@
 /** The parts that every cloud's Terraform for `drover trust` has. */
-import type { TrustView } from '../../model/contract/views.ts';
+import type { TrustView } from '../../model/contract/accounts.ts';
 import type { Identity, Permissions } from '../../model/federation.ts';
 
 export const quoted = (text: string): string => JSON.stringify(text).replace(/([$%])\{/g, '$1$1{');

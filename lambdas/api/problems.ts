@@ -1,5 +1,5 @@
 import { CloudError } from '../../model/cloud.ts';
-import { PROBLEM_STATUS, type ProblemCode, type ProblemView } from '../../model/contract/views.ts';
+import { PROBLEM_STATUS, type ProblemCode, type ProblemView } from '../../model/contract/problems.ts';
 import { Refusal } from '../engine/requests/refusal.ts';
 import type { Services } from '../engine/services.ts';
 

@@ -26,7 +26,8 @@ import { readLiving } from '../store/resources.ts';
 import { accessOf } from './access.ts';
 import type { Actions, ApiRequest, Reply } from './action.ts';
 import { checkManifest, parseManifest } from './input.ts';
-import { readOne, readPage, viewOfAccepted } from './resource-views.ts';
+import { readPage } from './resource-pages.ts';
+import { readOne, viewOfAccepted } from './resource-views.ts';
 
 const REMOVALS: (OperationView['purpose'] | undefined)[] = ['delete', 'forget', 'expire'];
 

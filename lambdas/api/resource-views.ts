@@ -1,11 +1,8 @@
 import { loadKind } from '../../clouds/registry.ts';
-import { LIMITS } from '../../model/contract/limits.ts';
-import type { DriftView, HoldView, Page, Phase, ResourceView } from '../../model/contract/views.ts';
+import type { DriftView, HoldView, ResourceView } from '../../model/contract/views.ts';
 import { withValues } from '../../model/manifest/schedule.ts';
 import { teamOf } from '../../model/rules/callers.ts';
-import { RESOURCE_NAME } from '../../model/spec/fields.ts';
 import { shapeOf } from '../../model/spec/shape.ts';
-import type { Access } from '../engine/admission/access.ts';
 import { allHolds, describeHolds, holdsOn } from '../engine/admission/holds.ts';
 import { violationsOf } from '../engine/admission/manifests.ts';
 import { desiredStateOf } from '../engine/decision/desired-state.ts';
@@ -17,8 +14,7 @@ import { newestSecretVersions } from '../engine/provider/secrets.ts';
 import { noSuchResource } from '../engine/requests/refusal.ts';
 import { iso, type Services } from '../engine/services.ts';
 import { sentences } from '../engine/text.ts';
-import type { Summary } from '../store/fleet.ts';
-import { phaseOf, summaries } from '../store/fleet.ts';
+import { phaseOf } from '../store/fleet.ts';
 import { lastChecked, readSurveyBeats, type SurveyBeat } from '../store/heartbeats.ts';
 import { latestOf } from '../store/records/failure.ts';
 import { slotsOf } from '../store/records/replacement.ts';
@@ -27,16 +23,6 @@ import { type Checked, readChecked, readResource } from '../store/resources.ts';
 import { owedDestruction } from './owed-destruction.ts';
 import { replacementNote, replacementViewOf } from './replacement-view.ts';
 import { activityViewOf, dueOf, unfinishedOf } from './status-view.ts';
-
-export interface ListQuery {
-  limit: number;
-  next?: string;
-  kind?: string;
-  account?: string;
-  phase?: Phase;
-  workspace?: string;
-  names?: string;
-}
 
 const PAUSED = 'policy.paused is set.';
 
@@ -49,7 +35,7 @@ interface Surroundings {
   surveys: Map<string, SurveyBeat>;
 }
 
-async function readSurroundings(services: Services, found: Checked[]): Promise<Surroundings> {
+export async function readSurroundings(services: Services, found: Checked[]): Promise<Surroundings> {
   const secrets = [...new Set(found.flatMap(({ resource }) => resource.secrets))];
   const [holds, secretVersions, surveys] = await Promise.all([
     allHolds(services),
@@ -100,7 +86,7 @@ function messageOf(
   return parts.length > 0 ? sentences([...new Set(parts)]) : null;
 }
 
-async function viewOf(services: Services, checked: Checked, around: Surroundings): Promise<ResourceView> {
+export async function viewOf(services: Services, checked: Checked, around: Surroundings): Promise<ResourceView> {
   const { resource, heartbeat } = checked;
   const { manifest, uid, generation, observed, lastOperationAt } = resource;
   const lock = lockOf(resource);
@@ -174,46 +160,4 @@ export async function viewOfAccepted(services: Services, resource: Resource): Pr
   const [stored] = await readChecked(services, [resource.name]);
   const checked = { resource, heartbeat: stored?.heartbeat };
   return viewOf(services, checked, await readSurroundings(services, [checked]));
-}
-
-const namesAfter = (list: string, after = ''): string[] =>
-  [...new Set(list.split(',').map((name) => name.trim()))]
-    .filter((name) => RESOURCE_NAME.test(name) && name > after)
-    .sort();
-
-export async function readPage(
-  services: Services,
-  access: Access,
-  { limit, next, names: given, ...filter }: ListQuery,
-): Promise<Page<ResourceView>> {
-  const wanted = Object.entries(filter).filter(([, value]) => value !== undefined);
-  const fits = (summary: Pick<Summary, keyof typeof filter>): boolean =>
-    summary.phase !== undefined && wanted.every(([key, value]) => summary[key as keyof typeof filter] === value);
-  async function* candidates(): AsyncGenerator<string> {
-    if (given !== undefined) return yield* namesAfter(given, next);
-    const isFiltered = wanted.length > 0 || !access.isUnlimited;
-    for await (const summary of summaries(services, { after: next, limit: isFiltered ? undefined : limit + 1 }))
-      if (fits(summary)) yield summary.name;
-  }
-  const names: string[] = [];
-  let more = false;
-  for await (const name of candidates()) {
-    if (!access.has('resources', name)) continue;
-    more = names.length === limit;
-    if (more) break;
-    names.push(name);
-  }
-
-  const found = await readChecked(services, names);
-  const around = await readSurroundings(services, found);
-  const items: ResourceView[] = [];
-  let bytes = 0;
-  for (const checked of found) {
-    const view = await viewOf(services, checked, around);
-    bytes += Buffer.byteLength(JSON.stringify(view));
-    if (bytes > LIMITS.replyBytes && items.length > 0) return { items, next: items.at(-1)?.name ?? null };
-    // The index may be a moment behind the item.
-    if (fits({ ...view, phase: view.status.phase })) items.push(view);
-  }
-  return { items, next: more ? (names.at(-1) ?? null) : null };
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { authorView, demandView, planView, time } from './views.ts';
+import { planView } from './plans.ts';
+import { authorView, demandView, time } from './views.ts';
 
 /** The routes whose requests may need a second person. */
 export const APPROVABLE = [

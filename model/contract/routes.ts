@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import { region } from '../accounts.ts';
 import { RESOURCE_NAME, RESOURCE_NAME_RULE } from '../spec/fields.ts';
+import { accountView, diagnosisView, trustView, unmanagedView } from './accounts.ts';
 import { APPROVAL_STATUSES, approvalView, pendingView } from './approvals.ts';
 import { COST_GROUPINGS, costReportView } from './cost.ts';
 import { callerView, fleetView, STANDINGS } from './fleet.ts';
 import { generationView, historyEntryView } from './history.ts';
 import { LIMITS } from './limits.ts';
+import { planView, removalPlanView } from './plans.ts';
+import { problemView } from './problems.ts';
 import * as views from './views.ts';
 
 export interface Route {
@@ -181,7 +184,7 @@ export const ROUTES = {
       ...applying,
     }),
     body: 'manifest',
-    replies: { 200: views.planView },
+    replies: { 200: planView },
   },
   planMany: {
     method: 'POST',
@@ -192,7 +195,7 @@ export const ROUTES = {
     replies: {
       200: z.object({
         items: z
-          .array(z.object({ name: z.string(), plan: views.planView.optional(), problem: views.problemView.optional() }))
+          .array(z.object({ name: z.string(), plan: planView.optional(), problem: problemView.optional() }))
           .describe('In the order of the request, each with its plan or its problem.'),
       }),
     },
@@ -203,7 +206,7 @@ export const ROUTES = {
     summary: 'Lists the calls that a delete would make.',
     reader: true,
     query: z.strictObject(pruning),
-    replies: { 200: views.removalPlanView },
+    replies: { 200: removalPlanView },
   },
   importResource: {
     method: 'POST',
@@ -447,7 +450,7 @@ export const ROUTES = {
     path: '/v1/accounts',
     summary: 'Lists the configured accounts.',
     reader: true,
-    replies: { 200: z.object({ items: z.array(views.accountView) }) },
+    replies: { 200: z.object({ items: z.array(accountView) }) },
   },
   diagnose: {
     method: 'GET',
@@ -455,14 +458,14 @@ export const ROUTES = {
     summary: 'Tries an account with harmless reads, and looks for orphans.',
     reader: true,
     query: z.strictObject({ region: region.optional() }),
-    replies: { 200: views.diagnosisView },
+    replies: { 200: diagnosisView },
   },
   getTrust: {
     method: 'GET',
     path: `${ACCOUNT}/trust`,
     summary: 'Gives the issuer, audience and subjects for a keyless account to trust. It need not be configured yet.',
     reader: true,
-    replies: { 200: views.trustView },
+    replies: { 200: trustView },
   },
   discover: {
     method: 'GET',
@@ -479,7 +482,7 @@ export const ROUTES = {
     }),
     replies: {
       200: z.object({
-        items: z.array(views.unmanagedView),
+        items: z.array(unmanagedView),
         regions: z.array(z.string()),
         problems: z.array(z.string()),
       }),

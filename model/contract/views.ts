@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import { CLOUD_NAMES, federationSchema } from '../accounts.ts';
-
-import { costView } from './cost.ts';
+import { CLOUD_NAMES } from '../accounts.ts';
 
 export const time = z.string().describe('An RFC 3339 time, in UTC.');
 const block = z.record(z.string(), z.unknown());
@@ -267,103 +265,6 @@ export const operationView = z.object({
   execution: z.string().optional().describe('The ARN of its latest Step Functions execution.'),
 });
 
-export const planView = z.object({
-  action: z.enum(['none', 'create', 'update', 'replace']),
-  purpose: z.enum(PURPOSES).optional().describe('What applying it now comes to, unless that is nothing.'),
-  destroys: z.array(destructionView).describe('All that the manifest will destroy, now or later, in order of time.'),
-  changes: z
-    .array(
-      z.object({
-        path: z.string(),
-        from: z.unknown(),
-        to: z.unknown(),
-        replaces: z.boolean().optional().describe('This change is a reason for the replacement.'),
-        drift: z.boolean().optional().describe('The cloud moved; the manifest did not.'),
-      }),
-    )
-    .describe('With the action `none`, these are settings that change in Drover only.'),
-  steps: z.array(
-    callView.extend({
-      id: z.string().optional().describe('Names a destructive step in the `approve` parameter of a PUT.'),
-    }),
-  ),
-  warnings: z.array(z.string()),
-  etag: z.string().optional().describe('For `If-Match`, where the resource exists.'),
-  secret_versions: z
-    .record(z.string(), z.string())
-    .describe('The version of each secret that it was made with, for the `secret_versions` parameter of a PUT.'),
-  creates_first: z
-    .literal(true)
-    .optional()
-    .describe('The replacement builds the new object before it deletes the old.'),
-  adopts: z.string().optional().describe('The id of the object that applying would adopt.'),
-  renames: z.string().optional().describe('The name of the resource that applying would rename to this one.'),
-  rename_unmet: z
-    .literal(true)
-    .optional()
-    .describe('Its `renamed_from` has never done its work, and cannot. A warning says why.'),
-  needs_approval: demandView.optional().describe('Applying it will wait for a second person.'),
-  left_alone: z
-    .literal(true)
-    .optional()
-    .describe('With `only_changed`: the manifest is unchanged, so nothing is done.'),
-  already_stored: z.literal(true).optional().describe('This is the manifest that the resource has.'),
-  must_wait: z
-    .literal(true)
-    .optional()
-    .describe('It removes nodes or data by steps that cannot be listed yet, so an apply of this plan would stop.'),
-  expired: z.boolean().optional().describe('This manifest has expired, and comes back only with `revive`.'),
-  transitions: z.array(transitionView),
-  cost: costView.optional().describe('Missing where no manifest was planned, or it is left alone.'),
-});
-
-export const removalPlanView = planView
-  .pick({ steps: true, destroys: true, warnings: true, etag: true, needs_approval: true, cost: true })
-  .extend({
-    dependants: z.array(z.string()).optional().describe('The resources that have to go, or let go of it, first.'),
-  });
-
-export const fieldErrorView = z.object({
-  path: z.string().describe('A field path, or a top-level setting such as `policy.drift`.'),
-  pointer: z.string().describe('An RFC 6901 pointer into the manifest.'),
-  message: z.string(),
-  guardrail: z.string().optional().describe('The guardrail that denies it.'),
-  missing_secret: z.string().optional().describe('The secret to store, where that is what is wrong.'),
-});
-
-export const PROBLEM_STATUS = {
-  'bad-request': 400,
-  forbidden: 403,
-  'not-found': 404,
-  conflict: 409,
-  'needs-replace': 409,
-  protected: 409,
-  expired: 409,
-  'other-workspace': 409,
-  'stale-revision': 409,
-  held: 409,
-  stale: 412,
-  'too-large': 413,
-  invalid: 422,
-  refused: 422,
-  denied: 422,
-  internal: 500,
-  'cloud-error': 502,
-  unavailable: 503,
-} as const;
-
-export type ProblemCode = keyof typeof PROBLEM_STATUS;
-
-export const problemView = z.object({
-  type: z.string(),
-  title: z.string(),
-  status: z.int(),
-  detail: z.string(),
-  code: z.enum(Object.keys(PROBLEM_STATUS) as ProblemCode[]),
-  errors: z.array(fieldErrorView).optional(),
-  renamed_to: z.string().optional().describe('For a resource that is not found under the name that it had.'),
-});
-
 export const secretView = z.object({
   name: z.string(),
   version: z.string(),
@@ -372,50 +273,9 @@ export const secretView = z.object({
   changed: z.boolean().optional().describe('False where a PUT brought the value that was already stored.'),
 });
 
-export const accountView = z.object({
-  name: z.string(),
-  cloud: z.enum(CLOUD_NAMES),
-  read_only: z.boolean(),
-  keyless: z.literal(true).optional(),
-});
-
-export const trustView = z.object({
-  cloud: z.enum(CLOUD_NAMES),
-  account: z.string(),
-  issuer: z.string(),
-  audience: z.string(),
-  subjects: z.object({
-    reader: z.string(),
-    writer: z.string().optional().describe('A read-only account has none.'),
-  }),
-  federation: z.object(federationSchema.shape).optional().describe("The account's settings, if it is keyless already."),
-});
-
-export const unmanagedView = z.object({
-  kind: z.string(),
-  region: z.string().optional(),
-  external_id: z.string(),
-  name: z.string(),
-  orphan: z.boolean().describe("It carries this control plane's tag, and was not kept on purpose."),
-});
-
-export const diagnosisView = z.object({
-  ok: z.boolean(),
-  problems: z.array(z.string()),
-  regions: z.array(z.string()).describe('Where it looked.'),
-  orphans: z.array(unmanagedView),
-  missing_permissions: z
-    .array(z.string())
-    .describe('Each with what is lost by it. Drover goes on without them, so they leave `ok` true.'),
-  replacements: z
-    .array(replacementView.extend({ resource: z.string() }))
-    .optional()
-    .describe('The resources that have two objects, where there are any.'),
-});
-
 export const appliedView = z.object({ resource: resourceView, operation: operationView.optional() });
 export const importedView = appliedView.extend({
-  destroys: planView.shape.destroys.describe('What its schedule and its expiry will destroy.'),
+  destroys: z.array(destructionView).describe('What its schedule and its expiry will destroy.'),
 });
 export const startedView = z.object({ operation: operationView });
 
@@ -435,7 +295,6 @@ export type DemandView = z.infer<typeof demandView>;
 export type AuthorView = z.infer<typeof authorView>;
 export type AskerView = z.infer<typeof askerView>;
 export type WorkspaceView = z.infer<typeof workspaceView>;
-export type RemovalPlanView = z.infer<typeof removalPlanView>;
 export type CallView = z.infer<typeof callView>;
 export type DestructionView = z.infer<typeof destructionView>;
 export type DriftView = z.infer<typeof driftView>;
@@ -447,13 +306,6 @@ export type ResourceView = z.infer<typeof resourceView>;
 export type FailureView = z.infer<typeof failureView>;
 export type StepView = z.infer<typeof stepView>;
 export type OperationView = z.infer<typeof operationView>;
-export type PlanView = z.infer<typeof planView>;
-export type FieldErrorView = z.infer<typeof fieldErrorView>;
-export type ProblemView = z.infer<typeof problemView>;
 export type SecretView = z.infer<typeof secretView>;
-export type AccountView = z.infer<typeof accountView>;
-export type TrustView = z.infer<typeof trustView>;
-export type UnmanagedView = z.infer<typeof unmanagedView>;
-export type DiagnosisView = z.infer<typeof diagnosisView>;
 export type AppliedView = z.infer<typeof appliedView>;
 export type StartedView = z.infer<typeof startedView>;

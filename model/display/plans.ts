@@ -1,7 +1,8 @@
 /** The words for a plan, which the CLI and the console share. */
 
 import type { ApprovalView } from '../contract/approvals.ts';
-import type { DestructionView, PlanView } from '../contract/views.ts';
+import type { PlanView } from '../contract/plans.ts';
+import type { DestructionView } from '../contract/views.ts';
 import { relative } from './time.ts';
 
 const FATES = {

@@ -1,5 +1,5 @@
 import { LIMITS } from '../contract/limits.ts';
-import type { FieldErrorView } from '../contract/views.ts';
+import type { FieldErrorView } from '../contract/problems.ts';
 import type { Catalog, Kind, Problem } from '../kind.ts';
 import { RESOURCE_NAME } from '../spec/fields.ts';
 import { asBlock, type Block, formatPath, isBlock, own } from '../spec/paths.ts';

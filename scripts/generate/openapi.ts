@@ -1,6 +1,9 @@
 import * as z from 'zod';
+import * as accounts from '../../model/contract/accounts.ts';
 import { APPROVABLE, approvalView, pendingView } from '../../model/contract/approvals.ts';
 import * as history from '../../model/contract/history.ts';
+import * as plans from '../../model/contract/plans.ts';
+import * as problems from '../../model/contract/problems.ts';
 import { ROUTES, type Route, type RouteName } from '../../model/contract/routes.ts';
 import * as views from '../../model/contract/views.ts';
 import type { Kind } from '../../model/kind.ts';
@@ -40,9 +43,15 @@ class Components {
   readonly #registry = z.registry<{ id: string }>();
 
   constructor() {
-    for (const [name, view] of Object.entries({ ...views, ...history, approvalView, pendingView }).toSorted(
-      ([one], [other]) => (one < other ? -1 : 1),
-    )) {
+    for (const [name, view] of Object.entries({
+      ...views,
+      ...accounts,
+      ...plans,
+      ...problems,
+      ...history,
+      approvalView,
+      pendingView,
+    }).toSorted(([one], [other]) => (one < other ? -1 : 1))) {
       if (view instanceof z.ZodType) this.reference(view, name.replace(/View$/, ''));
     }
   }

@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { KIND_NAMES } from '../../clouds/registry.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
+import { problemView } from '../../model/contract/problems.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
-import { problemView } from '../../model/contract/views.ts';
 import { Bed } from '../bed/bed.ts';
 import { LAKE, lake, POOL, running, SPARK, storeSparkSecrets, TASK_NODES } from '../bed/examples.ts';
 

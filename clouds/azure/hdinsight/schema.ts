@@ -224,4 +224,3 @@ export function clusterSchema(type: ClusterType) {
 
 export type ClusterSpec = z.infer<ReturnType<typeof clusterSchema>>;
 export type Metastore = z.infer<typeof metastore>;
-export type Workspace = z.infer<typeof workspace>;

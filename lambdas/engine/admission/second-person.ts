@@ -1,6 +1,7 @@
 /** The gate's rule for requests that need somebody else's approval. */
 import type { ApprovalView } from '../../../model/contract/approvals.ts';
-import type { DemandView, PlanView } from '../../../model/contract/views.ts';
+import type { PlanView } from '../../../model/contract/plans.ts';
+import type { DemandView } from '../../../model/contract/views.ts';
 import type { Kind } from '../../../model/kind.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';
 import type { ApprovalRule } from '../../../model/rules/schema.ts';

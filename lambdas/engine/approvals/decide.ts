@@ -1,5 +1,6 @@
 import type { ApprovalView } from '../../../model/contract/approvals.ts';
-import { type OperationView, PROBLEM_STATUS } from '../../../model/contract/views.ts';
+import { PROBLEM_STATUS } from '../../../model/contract/problems.ts';
+import type { OperationView } from '../../../model/contract/views.ts';
 import { type Approval, type KeptRequest, readApproval, writeApproval } from '../../store/approvals.ts';
 import type { Caller } from '../caller.ts';
 import { fileEntryAhead } from '../lifecycle/history.ts';

@@ -1,5 +1,5 @@
 /** What an apply comes to, for the gate to say whether it needs a second person. */
-import type { PlanView } from '../../../model/contract/views.ts';
+import type { PlanView } from '../../../model/contract/plans.ts';
 import type { Authority } from '../../store/records/authority.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { refuseIfDenied } from '../admission/manifests.ts';

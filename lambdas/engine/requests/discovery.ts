@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { kindsOn } from '../../../clouds/registry.ts';
 import type { Account } from '../../../model/accounts.ts';
 import { CloudError } from '../../../model/cloud.ts';
-import type { DiagnosisView, UnmanagedView } from '../../../model/contract/views.ts';
+import type { DiagnosisView, UnmanagedView } from '../../../model/contract/accounts.ts';
 import type { Found } from '../../../model/kind.ts';
 import { sameIgnoringCase } from '../../../model/spec/fields.ts';
 import { summaries } from '../../store/fleet.ts';

@@ -1,4 +1,4 @@
-import type { FieldErrorView, ProblemCode } from '../../../model/contract/views.ts';
+import type { FieldErrorView, ProblemCode } from '../../../model/contract/problems.ts';
 import type { Resource } from '../../store/records/resource.ts';
 
 /** A request that will not be carried out. Nothing was stored or sent. */

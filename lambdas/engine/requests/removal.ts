@@ -1,5 +1,5 @@
 import { etagOf } from '../../../model/contract/etag.ts';
-import type { PlanView, RemovalPlanView } from '../../../model/contract/views.ts';
+import type { PlanView, RemovalPlanView } from '../../../model/contract/plans.ts';
 import { type Authority, deletesResource } from '../../store/records/authority.ts';
 import { slotsOf } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';

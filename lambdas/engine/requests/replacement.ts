@@ -1,6 +1,6 @@
 /** The two ways to end a create-first replacement: keep the new object, or go back to the old one. */
 import { CloudError } from '../../../model/cloud.ts';
-import type { PlanView } from '../../../model/contract/views.ts';
+import type { PlanView } from '../../../model/contract/plans.ts';
 import { whyNotDisposable } from '../../../model/manifest/settings-checks.ts';
 import { facingSecond, type Replacement } from '../../store/records/replacement.ts';
 import { hasObject, lockOf, type Resource } from '../../store/records/resource.ts';

@@ -1,5 +1,5 @@
 import { CloudError } from '../../../model/cloud.ts';
-import type { ProblemCode } from '../../../model/contract/views.ts';
+import type { ProblemCode } from '../../../model/contract/problems.ts';
 import type { Problem, Shortage } from '../../../model/kind.ts';
 import { toFieldError } from '../../../model/manifest/validate.ts';
 import { type Authority, deletesResource, putsToSleep } from '../../store/records/authority.ts';

@@ -1,7 +1,7 @@
 import { kindsOn, loadKind } from '../../../clouds/registry.ts';
 import type { Account } from '../../../model/accounts.ts';
+import type { TrustView } from '../../../model/contract/accounts.ts';
 import { writerRoleBeside } from '../../../model/contract/deployment.ts';
-import type { TrustView } from '../../../model/contract/views.ts';
 import { claimsOf, tokenFor } from '../provider/sign-in.ts';
 import type { Services } from '../services.ts';
 

@@ -1,4 +1,4 @@
-import type { FieldErrorView } from '../../../model/contract/views.ts';
+import type { FieldErrorView } from '../../../model/contract/problems.ts';
 import { newBadValues } from '../../../model/manifest/bad-values.ts';
 import { editsSettingsOnly } from '../../../model/manifest/defaults.ts';
 import type { Manifest } from '../../../model/manifest/envelope.ts';

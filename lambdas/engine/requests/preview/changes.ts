@@ -1,4 +1,4 @@
-import type { PlanView } from '../../../../model/contract/views.ts';
+import type { PlanView } from '../../../../model/contract/plans.ts';
 import type { Manifest } from '../../../../model/manifest/envelope.ts';
 import { type Change, diff } from '../../../../model/spec/diff.ts';
 import { digest } from '../../../../model/spec/digest.ts';

@@ -1,5 +1,5 @@
 import { etagOf } from '../../../../model/contract/etag.ts';
-import type { PlanView } from '../../../../model/contract/views.ts';
+import type { PlanView } from '../../../../model/contract/plans.ts';
 import { lockOf, type Resource } from '../../../store/records/resource.ts';
 import { hasConsent } from '../../admission/consent.ts';
 import { describeViolation, violationsOf } from '../../admission/manifests.ts';

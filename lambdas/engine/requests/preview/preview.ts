@@ -1,4 +1,4 @@
-import type { PlanView } from '../../../../model/contract/views.ts';
+import type { PlanView } from '../../../../model/contract/plans.ts';
 import { editsSettingsOnly } from '../../../../model/manifest/defaults.ts';
 import { living, type Resource } from '../../../store/records/resource.ts';
 import { type Ask, demandOf } from '../../admission/second-person.ts';

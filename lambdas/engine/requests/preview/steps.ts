@@ -1,4 +1,4 @@
-import type { PlanView } from '../../../../model/contract/views.ts';
+import type { PlanView } from '../../../../model/contract/plans.ts';
 import type { PlannedStep } from '../../../../model/kind.ts';
 import { plansOf, type Work } from '../../decision/decision.ts';
 import { overlapSeconds } from '../../decision/overlap.ts';

@@ -1,4 +1,5 @@
-import type { OperationView, PlanView } from '../../../../model/contract/views.ts';
+import type { PlanView } from '../../../../model/contract/plans.ts';
+import type { OperationView } from '../../../../model/contract/views.ts';
 import { lastFiring, nextFiring, type Topic } from './calendar.ts';
 import {
   type CloudObject,
