@@ -32,7 +32,7 @@ const CONFORMANCE = 'test/conformance/*.test.ts';
 
 /** These stub nothing and import no module that sets a hook as it loads, so they can share the loaded modules. */
 const SHARING = [
-  'test/{alicloud,alicloud-v1,api,azure,cli,clouds,conformance,cost,engine,generated,stored,terraform}/!(client|new-defaults|bad-values).test.ts',
+  'test/{alicloud,alicloud-v1,api,azure,cli,clouds,conformance,cost,engine,generated,stored,terraform}/!(client|new-defaults|bad-values|large-input).test.ts',
 ];
 
 export const SETTINGS = {

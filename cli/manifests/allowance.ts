@@ -1,15 +1,21 @@
+import { getHeapStatistics } from 'node:v8';
 import { LIMITS } from '../../model/contract/limits.ts';
 import type { SourceDocument } from '../../model/manifest/documents.ts';
 import { lineEndsIn, markersIn } from '../../model/manifest/yaml-text.ts';
 import { CliError, type InputProblem } from '../failures.ts';
 
-/** For all that one command reads. They are chosen for a heap of 256 MB. */
+const MIB = 1024 * 1024;
+
+/** The limits on size are for a heap of 256 MiB, and grow with a larger one: what fits is not refused. */
+const HEAP_SHARES = Math.max(1, Math.floor(getHeapStatistics().heap_size_limit / (256 * MIB)));
+
+/** For all that one command reads. */
 export const MOST_READ = {
-  bytes: 32 * 1024 * 1024,
-  lines: 2 * LIMITS.lines,
-  'document markers': LIMITS.documentMarkers,
-  documents: 20_000,
-  values: 600_000,
+  bytes: 32 * MIB * HEAP_SHARES,
+  lines: 2 * LIMITS.lines * HEAP_SHARES,
+  'document markers': LIMITS.documentMarkers * HEAP_SHARES,
+  documents: 20_000 * HEAP_SHARES,
+  values: 600_000 * HEAP_SHARES,
   problems: 20_000,
   // They are the slowest to parse, and count as no values.
   'bytes of unreadable documents': 512 * 1024,

@@ -42,6 +42,7 @@ export class Expansion {
   readonly problems: InputProblem[] = [];
   values = 0;
   characters = 0;
+  usedVariables = false;
   readonly #variables: Variables;
   #stopped = false;
 
@@ -77,6 +78,7 @@ export class Expansion {
   }
 
   #lookUp(name: string, origin: Origin): Variable | undefined {
+    this.usedVariables = true;
     const variable = this.#variables.get(name);
     if (variable) variable.isUsed = true;
     if (variable && !variable.sensitive) return variable;

@@ -13,7 +13,7 @@ import { problemAt, type Source } from './sources.ts';
 import { membersOf, type Origin, originAt, plainOf, problemFrom, type Traced } from './traced.ts';
 import { type Variables, withOwnVariables } from './variable-values.ts';
 
-/** For all the manifests, since a short file can use a large base or variable many times over. */
+/** For all the manifests that use bases or variables, since a short file can use a large one many times over. */
 const MOST_IN_ALL = { values: 1_000_000, characters: 64 * 1024 * 1024 };
 
 export type Complaint = { pointer?: string; path?: string; message: string };
@@ -107,6 +107,7 @@ export async function resolveAll(
     );
     allowance.note(resolved.problems.slice(candidate.problems.length));
     all.push(resolved);
+    if (candidate.layers.length === 1 && !expansion.usedVariables) continue;
     values += expansion.values;
     characters += expansion.characters;
     if (values > MOST_IN_ALL.values || characters > MOST_IN_ALL.characters) {

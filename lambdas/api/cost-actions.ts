@@ -11,7 +11,8 @@ export const COST_ACTIONS = {
     const { services, query } = request;
     const now = services.now();
     const since = parseSince(query.since, now);
-    if (since > now || since < now - LIMITS.costDays * DAY_MS)
+    if (since > now) throw new Refusal('bad-request', 'since is in the future.');
+    if (since < now - LIMITS.costDays * DAY_MS)
       throw new Refusal('bad-request', `since must be within the last ${LIMITS.costDays} days.`);
     return { status: 200, body: await costReport(services, accessOf(request), since, query) };
   },

@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Allowance, MOST_READ } from '../../cli/manifests/allowance.ts';
 import { inOrder } from '../../cli/manifests/order.ts';
 import { readDocuments } from '../../model/manifest/documents.ts';
 import { drover } from './unit/command-line.ts';
 import { pool, repository } from './unit/repository.ts';
+
+vi.mock('node:v8', () => ({ getHeapStatistics: () => ({ heap_size_limit: 256 * 2 ** 20 }) }));
 
 const listOf = (count: number, item: string) => `[${Array(count).fill(item)}]`;
 const ALIASED = `---\na: [&a ${'x'.repeat(1000)}${',*a'.repeat(200)}]\n`;
@@ -38,6 +40,15 @@ describe('the limits for one command', () => {
     const result = await drover('plan', '-f', at(''), '--keep-going');
     expect(result).toMatchObject({ code: 1, requests: [], stderr: expect.stringContaining('limit for one command') });
   });
+});
+
+it.each([
+  [256, 'more than 20000 documents'],
+  [512, 'more than 40000 documents'],
+])('has limits that grow with the heap: %d MiB', (heap, verdict) => {
+  const args = [`--max-old-space-size=${heap}`, '--max-semi-space-size=16', 'bin/drover.js', 'validate', '-f', '-'];
+  const input = `---\n${listOf(15_000, '1')}\n`.repeat(3);
+  expect(spawnSync(process.execPath, args, { input, encoding: 'utf8' }).stderr).toContain(verdict);
 });
 
 it('orders a chain of thousands of references', () => {
