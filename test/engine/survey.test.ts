@@ -2,7 +2,8 @@
 import { describe, expect, it } from 'vitest';
 import { Bed, HOUR, MINUTE } from '../bed/bed.ts';
 import { LAKE, lake, POOL, running, SPARK, TASK_NODES } from '../bed/examples.ts';
-import { BENCHMARKS } from '../bench/beds.ts';
+import { applyAll, BENCHMARKS, nextSweep, openBed } from '../bench/beds.ts';
+import { copiesOf } from '../bench/manifests.ts';
 
 const INTERVAL = 5 * MINUTE;
 const FULL_READ = /^(GetCluster|DescribeClusterV2|Clusters_Get|DescribeClusterNodePoolDetail)$/;
@@ -81,6 +82,17 @@ it('a list that lags behind proves no absence', async () => {
   bed.simulation.switches.set('list_lag_seconds', 24 * HOUR);
   expect(await nextCheck()).toBe(1);
   expect([bed.writes, (await status()).phase]).toEqual([[], 'ready']);
+});
+
+it('a list is followed past its first page', async () => {
+  const bed = await openBed({ sweepSeconds: 0, shortestWait: 600 });
+  bed.simulation.switches.set('azure.page_size', 2);
+  await applyAll(bed, copiesOf(SPARK, 5));
+  await nextSweep(bed);
+  await nextSweep(bed);
+  bed.simulation.calls.length = 0;
+  await nextSweep(bed);
+  expect(bed.simulation.calls.map(({ action }) => action)).toEqual(Array(3).fill('Clusters_List'));
 });
 
 it('a cluster with edge nodes, which no list shows, is always read in full', async () => {

@@ -11,10 +11,16 @@ export function glanceOf({ tags = {}, properties }: Cluster): Glance {
   return { clusterId, provisioningState, clusterState, tags, nodes: Object.fromEntries(roles ?? []) };
 }
 
-function readPage(client: AzureClient, continuationToken: string | undefined): Promise<Cluster[]> {
+interface Page {
+  clusters: Cluster[];
+  next?: string;
+}
+
+function readPage(client: AzureClient, continuationToken: string | undefined): Promise<Page> {
   return client.read('Clusters_List', async (sdk, options) => {
     const { value = [] } = await sdk.clusters.list(options).byPage({ continuationToken }).next();
-    return value;
+    // The SDK knows the token only for this very array, and a read returns a copy.
+    return { clusters: value, next: getContinuationToken(value) };
   });
 }
 
@@ -25,11 +31,11 @@ export async function glanceAt(client: AzureClient, targets: Target[]): Promise<
   let next: string | undefined;
   for (let pages = 0; pages < Math.min(MOST_PAGES, wanted.size) && glances.size < wanted.size; pages++) {
     const page = await readPage(client, next);
-    for (const cluster of page) {
+    for (const cluster of page.clusters) {
       const externalId = wanted.get(cluster.id?.toLowerCase() ?? '');
       if (externalId) glances.set(externalId, glanceOf(cluster));
     }
-    next = getContinuationToken(page);
+    next = page.next;
     if (!next) break;
   }
   return glances;
