@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { validateManifest } from '../../clouds/validate.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
-import { readDocuments } from '../../model/manifest/documents.ts';
+import { eachDocument } from '../../model/manifest/documents.ts';
 import { secondsOf } from '../../model/manifest/duration.ts';
 import { formatPointer } from '../../model/manifest/pointer.ts';
 import { suggestion } from '../../model/manifest/spelling.ts';
@@ -50,7 +50,7 @@ export function parseJson<Schema extends z.ZodObject>(schema: Schema, body: stri
 /** The name may be left to the path. */
 export function parseManifest(name: string, body: string): unknown {
   refuseIfLarger('The manifest', body, LIMITS.manifestBytes);
-  const [document, another] = readDocuments(body);
+  const [document, another] = eachDocument(body);
   if (!document || another) throw new Refusal('bad-request', 'The body must be one manifest, in YAML or JSON.');
   const [problem] = document.problems;
   if (problem)

@@ -8,7 +8,14 @@ export type Usage = { article: Article; count: number }[];
 
 export type PriceOf = (article: Article) => Price | Unpriced;
 
-export const keyOf = (article: Article): string => digest(article);
+/** An estimate asks for each article's key many times over. */
+const keys = new WeakMap<Article, string>();
+
+export function keyOf(article: Article): string {
+  const key = keys.get(article) ?? digest(article);
+  keys.set(article, key);
+  return key;
+}
 
 export const isPriced = (price: Price | Unpriced): price is Price => 'hourly' in price;
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 /** A stored manifest lacks the settings and fields that were added after it was applied. */
 import { digest } from '../spec/digest.ts';
 import { asBlock, type Block, childShape, isBlock, own, parsePath, shapeAt } from '../spec/paths.ts';
@@ -18,7 +19,7 @@ export const withDefaultSettings = (manifest: Manifest): Manifest =>
   withDefaults(shapeOf(envelope), manifest) as Manifest;
 
 export const isSameSpec = (shape: Shape, one: Block, other: Block): boolean =>
-  digest(withDefaults(shape, one)) === digest(withDefaults(shape, other));
+  isDeepStrictEqual(one, other) || digest(withDefaults(shape, one)) === digest(withDefaults(shape, other));
 
 function comparable(shape: Shape, manifest: Manifest): unknown {
   const { spec, schedule, external_id, ...settings } = withDefaultSettings(manifest);
@@ -32,7 +33,7 @@ function comparable(shape: Shape, manifest: Manifest): unknown {
 
 /** Whether both ask for the same. `external_id` counts at the first apply only, so it is left out. */
 export const isSameManifest = (shape: Shape, one: Manifest, other: Manifest): boolean =>
-  digest(comparable(shape, one)) === digest(comparable(shape, other));
+  isDeepStrictEqual(one, other) || digest(comparable(shape, one)) === digest(comparable(shape, other));
 
 export const editsSettingsOnly = (shape: Shape, before: Manifest, after: Manifest): boolean =>
   isSameSpec(shape, before.spec, after.spec) && !isSameManifest(shape, before, after);

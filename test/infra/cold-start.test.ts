@@ -50,3 +50,17 @@ test.each(Object.keys(FUNCTION_TIMEOUT_SECONDS))(
     if (readsCredentials) expect(cloudsWithSdkIn([...modules.values()].flat())).toEqual(CLOUD_NAMES);
   },
 );
+
+test("a kind loads no cloud's SDK, since the command line loads it only to check a manifest", async () => {
+  const inputs = {};
+  const record = ({ metafile }) => void Object.assign(inputs, metafile.inputs);
+  const plugins = [{ name: 'record', setup: (build) => build.onEnd(record) }];
+  await bundle('unwritten', { entryPoints: ['clouds/registry.ts'], write: false, plugins });
+  const importsOf = (file, kind) =>
+    inputs[file].imports.filter((each) => each.kind === kind && !each.external).map(({ path }) => path);
+  const entries = Object.keys(inputs).filter((file) => /^clouds\/.*\/index\.ts$/.test(file));
+  const loaded = new Set(entries.flatMap((file) => importsOf(file, 'dynamic-import')));
+  for (const file of loaded) for (const path of importsOf(file, 'import-statement')) loaded.add(path);
+  expect([...loaded]).toContain('clouds/azure/hdinsight/glance.ts');
+  expect(cloudsWithSdkIn([...loaded])).toEqual([]);
+});

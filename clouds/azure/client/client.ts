@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { HDInsightManagementClient } from '@azure/arm-hdinsight';
+import { type Cluster, getContinuationToken, type HDInsightManagementClient } from '@azure/arm-hdinsight';
 import type { FullOperationResponse, OperationOptions } from '@azure/core-client';
 import { createPipelineRequest } from '@azure/core-rest-pipeline';
 import * as z from 'zod';
@@ -49,6 +49,15 @@ export class AzureClient {
       return this.#attempt(action, (sdk) => Promise.race([call(sdk, { abortSignal }), abortOf(abortSignal)]));
     });
     return JSON.parse(JSON.stringify(result, (_key, value) => value ?? undefined));
+  }
+
+  /** One page of the subscription's clusters. */
+  listClusters(continuationToken: string | undefined): Promise<{ clusters: Cluster[]; next?: string }> {
+    return this.read('Clusters_List', async (sdk, options) => {
+      const { value = [] } = await sdk.clusters.list(options).byPage({ continuationToken }).next();
+      // The SDK knows the token only for this very array, and a read returns a copy.
+      return { clusters: value, next: getContinuationToken(value) };
+    });
   }
 
   write(action: string, call: Call<unknown>): Promise<Accepted> {

@@ -1,4 +1,4 @@
-import { type Cluster, getContinuationToken } from '@azure/arm-hdinsight';
+import type { Cluster } from '@azure/arm-hdinsight';
 import type { Glance, Target } from '../../../model/kind.ts';
 import type { AzureClient } from '../client/client.ts';
 
@@ -11,26 +11,13 @@ export function glanceOf({ tags = {}, properties }: Cluster): Glance {
   return { clusterId, provisioningState, clusterState, tags, nodes: Object.fromEntries(roles ?? []) };
 }
 
-interface Page {
-  clusters: Cluster[];
-  next?: string;
-}
-
-function readPage(client: AzureClient, continuationToken: string | undefined): Promise<Page> {
-  return client.read('Clusters_List', async (sdk, options) => {
-    const { value = [] } = await sdk.clusters.list(options).byPage({ continuationToken }).next();
-    // The SDK knows the token only for this very array, and a read returns a copy.
-    return { clusters: value, next: getContinuationToken(value) };
-  });
-}
-
 /** The list has no filter and covers the whole subscription, so it is read only as far as that saves calls. */
 export async function glanceAt(client: AzureClient, targets: Target[]): Promise<Map<string, Glance>> {
   const wanted = new Map(targets.map(({ externalId }) => [externalId.toLowerCase(), externalId]));
   const glances = new Map<string, Glance>();
   let next: string | undefined;
   for (let pages = 0; pages < Math.min(MOST_PAGES, wanted.size) && glances.size < wanted.size; pages++) {
-    const page = await readPage(client, next);
+    const page = await client.listClusters(next);
     for (const cluster of page.clusters) {
       const externalId = wanted.get(cluster.id?.toLowerCase() ?? '');
       if (externalId) glances.set(externalId, glanceOf(cluster));
