@@ -79,6 +79,8 @@ describe('destroys', () => {
       { at: '0 20 * * *', set: { [WORKERS]: 3 } },
     ];
     const { destroys } = await bed.api.plan(name, { ...manifest, schedule: { timezone: 'UTC', rules } });
-    expect(destroys).toEqual([{ ...shrink('from 6 to 3'), at: expect.stringContaining('2027-01-04T20:00:00') }]);
+    expect(destroys).toEqual([
+      { ...shrink('from 6 to 3'), new: true, at: expect.stringContaining('2027-01-04T20:00:00') },
+    ]);
   });
 });
