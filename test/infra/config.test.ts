@@ -20,6 +20,7 @@ test('fills in the defaults', () => {
     name: 'drover',
     accounts: [{ name: 'prod', cloud: 'azure', credential_secret: 'keys/azure', read_only: false }],
     check_interval: '5m',
+    full_check_interval: '1h',
     check_concurrency: 20,
     log_retention_days: 30,
     api: { requests_per_second: 100, burst: 200, logging_role: true },
