@@ -20,6 +20,9 @@ import { CLOUD_CALLERS, grantsOf, statesArn } from './grants.ts';
 import type { LayeredFile } from './layers.ts';
 import { createLogGroup } from './storage.ts';
 
+/** CPU comes with memory, and a person waits for the API. A check holds a cloud's lists. The rest mostly wait. */
+const MEGABYTES: Record<string, number> = { api: 1024, check: 512 };
+
 export type Functions = Record<FunctionName, LambdaFunction>;
 
 interface Shared {
@@ -69,8 +72,7 @@ export function createFunctions(scope: Construct, config: Config, shared: Shared
       code: Code.fromAsset(join(handlers, name)),
       layers,
       handler: `${name}.handler`,
-      // CPU comes with memory, and a person waits for the API. The rest mostly wait for a cloud.
-      memorySize: name === 'api' ? 1024 : 256,
+      memorySize: MEGABYTES[name] ?? 256,
       timeout: Duration.seconds(FUNCTION_TIMEOUT_SECONDS[name]),
       environment: {
         ...environment,
