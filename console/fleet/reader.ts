@@ -1,4 +1,5 @@
 import type { DroverClient, FleetView, Query, ResourceView } from '../../client/index.ts';
+import { inBatches } from '../../model/batches.ts';
 
 export interface Row {
   resource: ResourceView;
@@ -32,8 +33,8 @@ export async function readFleet(api: DroverClient, query: Query<'getFleet'>, bef
   const kept = before?.rows.filter((row) => row.mark === marks.get(row.resource.name) && isFresh(row, readAt));
   const rows = new Map(kept?.map((row) => [row.resource.name, row]));
   const lacking = [...marks.keys()].filter((name) => !rows.has(name));
-  while (lacking.length > 0) {
-    for await (const resource of api.resources({ names: lacking.splice(0, NAMES_AT_ONCE).join() }))
+  for (const names of inBatches(lacking, NAMES_AT_ONCE)) {
+    for await (const resource of api.resources({ names: names.join() }))
       rows.set(resource.name, { resource, mark: marks.get(resource.name) ?? '', readAt });
   }
   return { ...overview, rows: items.flatMap(({ name }) => rows.get(name) ?? []) };

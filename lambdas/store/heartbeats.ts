@@ -1,7 +1,7 @@
 /** When a resource was last checked. It is kept apart from the resource, so that a check that finds nothing rewrites no record. */
 import type { Target } from '../../model/kind.ts';
 import { own } from '../../model/spec/paths.ts';
-import { fromItem, type Key, read, type Store, toItem } from './table.ts';
+import { type Key, read, readMany, type Store, toItem } from './table.ts';
 
 /** What a full check found, if it found nothing to do or to store. While all of it holds, no other is needed. */
 export interface Rest {
@@ -32,10 +32,6 @@ export interface SurveyBeat {
 
 export const heartbeatKey = (name: string): Key => ({ pk: `heartbeat#${name}`, sk: name });
 const surveyKey = (id: string): Key => ({ pk: `survey#${id}`, sk: id });
-
-async function readMany<Value>({ table }: Store, keys: Key[]): Promise<Map<string, Value>> {
-  return new Map((await table.getMany(keys)).map((item) => [item.sk, fromItem<Value>(item).value]));
-}
 
 export const readHeartbeats = (store: Store, names: string[]): Promise<Map<string, Heartbeat>> =>
   readMany(store, names.map(heartbeatKey));

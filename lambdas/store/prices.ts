@@ -1,5 +1,5 @@
 import type { Price } from '../../model/billing.ts';
-import { fromItem, type Key, type Store, toItem } from './table.ts';
+import { type Key, readMany, type Store, toItem } from './table.ts';
 
 /** A cloud's answer, and when it was given. */
 export interface Quote extends Price {
@@ -8,8 +8,8 @@ export interface Quote extends Price {
 
 const keyOf = (id: string): Key => ({ pk: `price#${id}`, sk: id });
 
-export async function readQuotes({ table }: Store, ids: string[]): Promise<Map<string, Quote>> {
-  return new Map((await table.getMany(ids.map(keyOf))).map((item) => [item.sk, fromItem<Quote>(item).value]));
+export function readQuotes(store: Store, ids: string[]): Promise<Map<string, Quote>> {
+  return readMany(store, ids.map(keyOf));
 }
 
 export async function writeQuote(store: Store, id: string, quote: Quote): Promise<void> {

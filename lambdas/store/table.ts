@@ -85,6 +85,11 @@ export async function read<Value>({ table }: Store, key: Key): Promise<Stored<Va
   return item && fromItem<Value>(item);
 }
 
+/** By sort key. An item that does not exist is left out. */
+export async function readMany<Value>({ table }: Store, keys: Key[]): Promise<Map<string, Value>> {
+  return new Map((await table.getMany(keys)).map((item) => [item.sk, fromItem<Value>(item).value]));
+}
+
 export async function* everyEntry<Entry>(slice: (after?: string) => Promise<Slice<Entry>>): AsyncGenerator<Entry> {
   let after: string | undefined;
   do {

@@ -1,5 +1,7 @@
 /** EMR's nodes are ECS instances, and only ECS knows their stock and quota. */
+
 import * as z from 'zod';
+import { inBatches } from '../../../model/batches.ts';
 import type { AlicloudClient } from '../client/client.ts';
 import { ECS_API } from '../client/endpoints.ts';
 import { wrapped } from '../client/wrapped.ts';
@@ -69,9 +71,9 @@ export async function readQuotas(client: AlicloudClient, ZoneId: string | undefi
 export async function readVcpus(client: AlicloudClient, types: string[]): Promise<Map<string, number>> {
   const distinct = [...new Set(types)];
   const vcpus = new Map<string, number>();
-  for (let start = 0; start < distinct.length; start += TYPES_A_CALL) {
+  for (const InstanceTypes of inBatches(distinct, TYPES_A_CALL)) {
     // This action takes no region.
-    const parameters = { RegionId: undefined, InstanceTypes: distinct.slice(start, start + TYPES_A_CALL) };
+    const parameters = { RegionId: undefined, InstanceTypes };
     const reply = await client.call(ECS_API, 'DescribeInstanceTypes', parameters, instanceTypes);
     for (const { InstanceTypeId, CpuCoreCount } of reply.InstanceTypes) vcpus.set(InstanceTypeId, CpuCoreCount);
   }

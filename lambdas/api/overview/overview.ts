@@ -1,5 +1,7 @@
 /** Counts, searches and ranks the fleet from the index alone, so that an open console reads no resource. */
+
 import { cloudOf, titleOf } from '../../../clouds/registry.ts';
+import { inBatches } from '../../../model/batches.ts';
 import { FACETS, type Facet, type FleetView, STANDINGS, type Standing } from '../../../model/contract/fleet.ts';
 import { LIMITS } from '../../../model/contract/limits.ts';
 import type { HoldView } from '../../../model/contract/views.ts';
@@ -25,8 +27,8 @@ async function* listed(services: Services, access: Access, needsTags: boolean): 
     if (listing && (listing.tags || !needsTags)) yield summary;
     else lacking.push(name);
   }
-  while (lacking.length > 0) {
-    for (const { resource } of await readChecked(services, lacking.splice(0, LIMITS.pageSize)))
+  for (const names of inBatches(lacking, LIMITS.pageSize)) {
+    for (const { resource } of await readChecked(services, names))
       yield { ...summaryOf(resource), listing: { ...listingOf(resource), tags: tagsOf(resource.manifest.spec) } };
   }
 }
