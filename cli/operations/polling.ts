@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { isTransient } from '../../client/index.ts';
 import type { Host } from '../host.ts';
 
@@ -30,6 +29,20 @@ export interface Polling {
   onOutage?(): void;
 }
 
+/**
+ * A request that hangs must not keep Ctrl-C waiting. `Promise.race` against one promise of the abort would hold on to
+ * every reading for as long as the watch lasts.
+ */
+function unlessAborted<Value>(read: () => Promise<Value>, signal: AbortSignal): Promise<Value | undefined> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => resolve(undefined);
+    signal.addEventListener('abort', giveUp);
+    read()
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', giveUp));
+  });
+}
+
 /** Yields a fresh reading again and again, less often as time passes, until the signal aborts. */
 export async function* readings<Value extends object>(
   host: Host,
@@ -38,15 +51,13 @@ export async function* readings<Value extends object>(
 ): AsyncGenerator<Value> {
   const startedAt = host.now();
   let answeredAt = startedAt;
-  // A request that hangs must not keep Ctrl-C waiting.
-  const aborted = once(signal, 'abort').then(() => undefined);
   for (;;) {
     const eased = Math.min((host.now() - startedAt) / 20, pace.longestPause);
     const members = typeof crowd === 'number' ? crowd : crowd();
     await host.wait(Math.max(pace.shortestPause, eased, members * pace.pausePerMember), signal);
     if (signal.aborted) return;
     try {
-      const value = await Promise.race([read(), aborted]);
+      const value = await unlessAborted(read, signal);
       if (value === undefined) return;
       answeredAt = host.now();
       yield value;
