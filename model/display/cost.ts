@@ -16,11 +16,13 @@ export function changeText({ currency, before, after }: Change, isPartial: boole
   return `${figure(before)} → ${rate} (${after > before ? '+' : ''}${figure(after - before)})`;
 }
 
+const lengthOf = (hours: number): string =>
+  hours < 1 ? counted(Math.round(hours * 60), 'minute') : counted(hours, 'hour');
+
 export function costDetails({ currency, range, lifetime, extras = [] }: CostView): string[] {
   return [
     range && `As it autoscales: ${figure(range.least)} to ${money(range.most, currency)} a month`,
-    lifetime &&
-      `In all, for the ${counted(lifetime.hours, 'hour')} until it expires: ${money(lifetime.amount, currency)}`,
+    lifetime && `In all, for the ${lengthOf(lifetime.hours)} until it expires: ${money(lifetime.amount, currency)}`,
     ...extras.map(({ cause, hourly, amount }) => {
       const length = amount === null ? 'while it lasts' : `or ${money(amount, currency)} in all`;
       return `The ${cause} adds ${money(hourly, currency)} an hour, ${length}`;

@@ -8,6 +8,12 @@ const POOL_PRICES = { ...ROUND_PRICES, prices: ROUND_PRICES.prices.slice(0, 3) }
 const yaml = (...manifests) =>
   manifests.map((each) => (typeof each === 'string' ? each : stringify(each))).join('---\n');
 
+it('a life of under an hour is given in minutes', async () => {
+  const { drover } = await openShell({ prices: POOL_PRICES });
+  const { stdout } = await drover(['plan', '-f', '-'], { input: yaml(pool({}, { ttl: '10m' })) });
+  expect(stdout).toContain('In all, for the 10 minutes until it expires: 0.33 USD\n');
+});
+
 it('a plan shows the cost of each change, and a total for each currency', async () => {
   const { drover, given } = await openShell({ prices: POOL_PRICES });
   await given(yaml(pool(), pool({}, { name: 'same' })));
