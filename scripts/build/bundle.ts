@@ -1,10 +1,23 @@
-import { join } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { join, relative } from 'node:path';
+import { build, type InputOption, type ModuleInfo, type OutputChunk, type Plugin } from 'rolldown';
 import { ROOT } from '../../bin/built.js';
 
-/** The vendors' SDKs are CommonJS, and an ES module has no `require` for them to load Node's own modules with. */
-const REQUIRE =
-  "import{createRequire as createBundleRequire}from'node:module';const require=createBundleRequire(import.meta.url);";
+export interface BundleOptions {
+  input: InputOption;
+  /** Packages that are left to be found in node_modules. */
+  external?: string[];
+  /** Leaves the code as it was written. */
+  readable?: boolean;
+  /** Modules that each share one file with all that they import, and that no earlier one has taken. */
+  gathered?: string[];
+  write?: boolean;
+}
+
+export interface Bundle {
+  /** Every module that was read, by its path from the project's root. */
+  modules: Map<string, ModuleInfo>;
+  chunks: OutputChunk[];
+}
 
 /** The HTTP libraries under Alibaba's and Tencent's SDKs. */
 const OLD_LIBRARIES = /node_modules[\\/](httpx|node-fetch)[\\/]/;
@@ -15,36 +28,46 @@ const OLD_LIBRARIES = /node_modules[\\/](httpx|node-fetch)[\\/]/;
  */
 const WITHOUT_DEPRECATED_APIS: Plugin = {
   name: 'without-deprecated-apis',
-  setup({ onResolve }) {
-    onResolve({ filter: /^(whatwg-)?url$/ }, ({ importer }) =>
-      OLD_LIBRARIES.test(importer) ? { path: join(ROOT, 'scripts/build/url-stand-in.ts') } : undefined,
-    );
+  resolveId: {
+    filter: { id: /^(whatwg-)?url$/ },
+    handler: (_, importer = '') => (OLD_LIBRARIES.test(importer) ? join(ROOT, 'scripts/build/url-stand-in.ts') : null),
   },
 };
 
-/** Each `import()` becomes a file of its own, so what a run does not need is never parsed. Returns the files read. */
-export async function bundle(outdir: string, options: BuildOptions): Promise<string[]> {
-  const { metafile } = await build({
-    absWorkingDir: ROOT,
-    outdir,
-    outExtension: { '.js': '.mjs' },
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
+/** Each `import()` becomes a file of its own, so what a run does not need is never parsed. */
+export async function bundle(dir: string, options: BundleOptions): Promise<Bundle> {
+  const { input, external = [], readable = false, gathered = [], write = true } = options;
+  const modules: Bundle['modules'] = new Map();
+  const groups = gathered.map((file, index) => ({
+    name: 'gathered',
+    test: (id: string) => id === join(ROOT, file),
+    priority: -index,
+  }));
+  const { output } = await build({
+    cwd: ROOT,
+    input,
+    external: external.map((name) => new RegExp(`^${name}(/|$)`)),
     platform: 'node',
-    target: 'node20.19',
+    transform: { target: 'node20.19' },
     // The AWS SDK's ES build lets unused commands be dropped.
-    mainFields: ['module', 'main'],
-    // Names stay, so that a logged stack trace can be read without a source map.
-    minifySyntax: true,
-    minifyWhitespace: true,
-    lineLimit: 500,
-    banner: { js: REQUIRE },
+    resolve: { mainFields: ['module', 'main'] },
+    // What an entry shares with its later imports then stays in its own file, which is quicker to load than many.
+    preserveEntrySignatures: readable ? 'strict' : 'allow-extension',
     logLevel: 'silent',
-    ...options,
-    plugins: [WITHOUT_DEPRECATED_APIS, ...(options.plugins ?? [])],
-    metafile: true,
+    plugins: [
+      WITHOUT_DEPRECATED_APIS,
+      { name: 'list-modules', moduleParsed: (module) => void modules.set(relative(ROOT, module.id), module) },
+    ],
+    write,
+    output: {
+      dir,
+      entryFileNames: '[name].mjs',
+      chunkFileNames: 'chunks/[name]-[hash].mjs',
+      codeSplitting: { groups },
+      comments: { legal: true, annotation: readable, jsdoc: false },
+      // Names stay, so that a logged stack trace can be read without a source map.
+      minify: readable ? 'dce-only' : { mangle: false, compress: true, codegen: { asciiOnly: true } },
+    },
   });
-  return Object.keys(metafile.inputs);
+  return { modules, chunks: output.filter((file) => file.type === 'chunk') };
 }

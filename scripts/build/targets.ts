@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, type Target } from '../../bin/built.js';
 import { FUNCTION_TIMEOUT_SECONDS } from '../../model/contract/deployment.ts';
-import { bundle } from './bundle.ts';
+import { type BundleOptions, bundle } from './bundle.ts';
 
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
@@ -20,16 +20,23 @@ function node(...args: string[]): string {
   return stdout;
 }
 
+async function inputsOfBundle(outdir: string, options: BundleOptions): Promise<string[]> {
+  return [...(await bundle(outdir, options)).modules.keys()];
+}
+
 /** Each fills a folder, and returns the files that it read. */
 export const TARGETS: Record<Target, (outdir: string) => Promise<string[]>> = {
   cli(outdir) {
     // zod is installed for the exported types. Bundled, it is one small file instead of a hundred.
-    return bundle(outdir, { entryPoints: ['cli/main.ts'], external: INSTALLED.filter((name) => name !== 'zod') });
+    const external = INSTALLED.filter((name) => name !== 'zod');
+    // The commands share so much that a plan would otherwise load some sixty small files.
+    const gathered = ['cli/program.ts', 'cli/manifests/load.ts', 'cli/plans/changeset.ts'];
+    return inputsOfBundle(outdir, { input: 'cli/main.ts', external, gathered });
   },
 
   async handlers(outdir) {
     const bundles = Object.keys(FUNCTION_TIMEOUT_SECONDS).map((name) =>
-      bundle(join(outdir, name), { entryPoints: [`lambdas/handlers/${name}.ts`] }),
+      inputsOfBundle(join(outdir, name), { input: `lambdas/handlers/${name}.ts` }),
     );
     return (await Promise.all(bundles)).flat();
   },
@@ -38,8 +45,8 @@ export const TARGETS: Record<Target, (outdir: string) => Promise<string[]>> = {
   async local(outdir) {
     const scratch = join(outdir, 'synth');
     const inputs = await Promise.all([
-      bundle(outdir, { entryPoints: ['local/runtime.ts'] }),
-      bundle(scratch, { entryPoints: ['scripts/build/synthesize.ts'], external: INSTALLED }),
+      inputsOfBundle(outdir, { input: 'local/runtime.ts' }),
+      inputsOfBundle(scratch, { input: 'scripts/build/synthesize.ts', external: INSTALLED }),
     ]);
     node(join(scratch, 'synthesize.mjs'), join(scratch, 'assembly'), join(outdir, 'template.json'));
     rmSync(scratch, { recursive: true });
@@ -62,9 +69,8 @@ export const TARGETS: Record<Target, (outdir: string) => Promise<string[]>> = {
 
   /** The package's exports, with their types. */
   async package(outdir) {
-    const readable = { external: INSTALLED, minifySyntax: false, minifyWhitespace: false, lineLimit: 0 };
-    const entryPoints = { construct: 'infra/index.ts', client: 'client/connect.ts' };
-    const inputs = await bundle(outdir, { ...readable, entryPoints });
+    const input = { construct: 'infra/index.ts', client: 'client/connect.ts' };
+    const inputs = await inputsOfBundle(outdir, { input, external: INSTALLED, readable: true });
     const compiler = join('node_modules', 'typescript', 'bin', 'tsc');
     const listed = node(
       compiler,

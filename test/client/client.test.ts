@@ -1,11 +1,12 @@
 import { createHash, createHmac } from 'node:crypto';
 import { createServer } from 'node:http';
-import { build } from 'esbuild';
+import { resolve } from 'node:path';
 import pMap from 'p-map';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect } from '../../client/connect.ts';
 import { ApiError, ConnectionError, DroverClient, RequestError } from '../../client/index.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
+import { bundle } from '../../scripts/build/bundle.ts';
 import { closeServer, listenOnLoopback } from '../../simulators/loopback.ts';
 
 const ENDPOINT = 'http://127.0.0.1:7400';
@@ -258,6 +259,8 @@ describe('over a socket', () => {
 });
 
 it('bundles for a browser from its own folder alone', async () => {
-  const { metafile } = await build({ entryPoints: ['client/index.ts'], bundle: true, write: false, metafile: true });
-  expect(Object.keys(metafile.inputs).filter((input) => !input.startsWith('client/'))).toEqual([]);
+  const { modules } = await bundle('unwritten', { input: 'client/index.ts', write: false });
+  const imported = [...modules.values()].flatMap((each) => [...each.importedIds, ...each.dynamicallyImportedIds]);
+  expect(imported).toContain(resolve('client/transport.ts'));
+  expect(imported.filter((id) => !id.startsWith(resolve('client')))).toEqual([]);
 });

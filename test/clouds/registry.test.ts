@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { cloudOf, FAMILIES, KIND_NAMES, kindsOn, loadKind, loadStarter, titleOf } from '../../clouds/registry.ts';
 import { validateManifest } from '../../clouds/validate.ts';
 import { CLOUD_NAMES } from '../../model/accounts.ts';
+import { bundle } from '../../scripts/build/bundle.ts';
 import { WHOLE_EXAMPLES } from '../bed/example-files.ts';
 import { loadSubjects, SUBJECTS } from '../conformance/families.ts';
 
@@ -56,11 +57,10 @@ it('builds a kind once, even for callers that ask at the same moment', async () 
 
 it('loads no kind, starter, dialect or package until one is asked for', async () => {
   const entry = 'clouds/registry.ts';
-  const options = { bundle: true, packages: 'external', format: 'esm', platform: 'node', metafile: true, write: false };
-  const { inputs } = (await build({ ...options, entryPoints: [entry] })).metafile;
+  const { modules } = await bundle('unwritten', { input: entry, write: false });
   const loadedWith = (file) => {
-    const imports = inputs[file]?.imports.filter(({ kind }) => kind !== 'dynamic-import') ?? [];
-    return [file, ...imports.flatMap(({ path }) => loadedWith(path))];
+    const imports = modules.get(file)?.importedIds ?? [];
+    return [file, ...imports.flatMap((id) => loadedWith(relative('.', id)))];
   };
   const listsKinds = (file) => /^clouds\/[^/]+\/[^/]+\/(index|cluster-types)\.ts$/.test(file);
   expect(loadedWith(entry).filter((file) => !listsKinds(file))).toEqual([entry]);

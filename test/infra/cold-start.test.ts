@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { built } from '../../bin/built.js';
 import { synthesizedTemplate } from '../../local/services.ts';
@@ -16,13 +16,8 @@ const cloudsWithSdkIn = (modules) =>
 
 /** The modules in each file of a built function. A dry run tells, since it gives the files the same names. */
 async function modulesByFile(name, folder) {
-  const files = new Map();
-  const record = ({ metafile }) => {
-    for (const [file, { inputs }] of Object.entries(metafile.outputs)) files.set(resolve(file), Object.keys(inputs));
-  };
-  const plugins = [{ name: 'record', setup: (build) => build.onEnd(record) }];
-  await bundle(folder, { entryPoints: [`lambdas/handlers/${name}.ts`], write: false, plugins });
-  return files;
+  const { chunks } = await bundle(folder, { input: `lambdas/handlers/${name}.ts`, write: false });
+  return new Map(chunks.map(({ fileName, moduleIds }) => [join(folder, fileName), moduleIds]));
 }
 
 function filesLoadedAtStart(name, folder) {
@@ -42,7 +37,7 @@ test.each(Object.keys(FUNCTION_TIMEOUT_SECONDS))(
     expect([...modules.keys()]).toEqual(expect.arrayContaining(loaded));
 
     const atStart = loaded.flatMap((file) => modules.get(file));
-    expect(atStart).toContain(`lambdas/handlers/${name}.ts`);
+    expect(atStart).toContain(resolve(`lambdas/handlers/${name}.ts`));
     expect(cloudsWithSdkIn(atStart)).toEqual([]);
 
     const grants = grantsOfFunction(synthesizedTemplate(), name);
@@ -52,15 +47,10 @@ test.each(Object.keys(FUNCTION_TIMEOUT_SECONDS))(
 );
 
 test("a kind loads no cloud's SDK, since the command line loads it only to check a manifest", async () => {
-  const inputs = {};
-  const record = ({ metafile }) => void Object.assign(inputs, metafile.inputs);
-  const plugins = [{ name: 'record', setup: (build) => build.onEnd(record) }];
-  await bundle('unwritten', { entryPoints: ['clouds/registry.ts'], write: false, plugins });
-  const importsOf = (file, kind) =>
-    inputs[file].imports.filter((each) => each.kind === kind && !each.external).map(({ path }) => path);
-  const entries = Object.keys(inputs).filter((file) => /^clouds\/.*\/index\.ts$/.test(file));
-  const loaded = new Set(entries.flatMap((file) => importsOf(file, 'dynamic-import')));
-  for (const file of loaded) for (const path of importsOf(file, 'import-statement')) loaded.add(path);
-  expect([...loaded]).toContain('clouds/azure/hdinsight/glance.ts');
+  const { modules } = await bundle('unwritten', { input: 'clouds/registry.ts', write: false });
+  const entries = [...modules].filter(([file]) => /^clouds\/.*\/index\.ts$/.test(file));
+  const loaded = new Set(entries.flatMap(([, { dynamicallyImportedIds }]) => dynamicallyImportedIds));
+  for (const file of loaded) for (const path of modules.get(relative('.', file))?.importedIds ?? []) loaded.add(path);
+  expect([...loaded]).toContain(resolve('clouds/azure/hdinsight/glance.ts'));
   expect(cloudsWithSdkIn([...loaded])).toEqual([]);
 });
