@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import type { AccountView, DroverClient } from '../client/index.ts';
 import { CliError } from './failures.ts';
 
@@ -11,6 +12,14 @@ export interface Place {
   account: AccountView;
   /** Without one, the control plane looks in the regions that it knows for the account. */
   region?: string;
+}
+
+/** The options that make up an `AccountFilter`. */
+export function withAccountFilter(command: Command): Command {
+  return command
+    .option('--account <name>', 'only accounts of this name')
+    .option('--cloud <cloud>', 'only accounts of this cloud')
+    .option('--region <region>', 'the Alibaba or Tencent region to look in');
 }
 
 export const labelOf = ({ cloud, name }: AccountView): string => `${cloud} ${name}`;

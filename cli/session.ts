@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { connect, type DroverClient, isLoopback, RequestError } from '../client/connect.ts';
 import { CALLER_HEADER, CALLER_RULE, isCallerArn } from '../local/caller.ts';
+import { DEFAULT_PORT } from '../local/port.ts';
 import type { Host } from './host.ts';
 import { Printer } from './output/printer.ts';
 import { dim, type Line } from './output/text.ts';
 
-export const DEFAULT_PORT = 7400;
 export const DEFAULT_ENDPOINT = `http://127.0.0.1:${DEFAULT_PORT}`;
 
 /** The most requests in flight, as in Terraform by default. The client sends fewer while the API throttles. */

@@ -1,4 +1,4 @@
-import { DroverClient, isProblem } from '../client/index.ts';
+import { DroverClient } from '../client/index.ts';
 import { HOSTING_PATH, type Hosting, TOKEN_HEADER } from '../model/contract/hosting.ts';
 
 const TOKEN_KEY = 'drover-token';
@@ -27,15 +27,6 @@ export const api = new DroverClient({ endpoint: '', fetch: fetchWithToken, attem
 export async function readHosting(): Promise<Hosting | undefined> {
   const reply = await fetchWithToken(HOSTING_PATH);
   return reply.ok ? reply.json() : undefined;
-}
-
-export async function unlessAbsent<Value>(reading: Promise<Value>): Promise<Value | undefined> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (isProblem(error, 'not-found')) return undefined;
-    throw error;
-  }
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,8 +1,5 @@
 import type { JSX } from 'preact';
 
-export const total = (counts: Record<string, number>): number =>
-  Object.values(counts).reduce((sum, count) => sum + count, 0);
-
 interface NodeBarProps {
   actual: number;
   desired: number;

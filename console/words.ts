@@ -1,6 +1,6 @@
 import type { OperationView, Purpose, ResourceView, TransitionView } from '../client/index.ts';
 import { purposeOf } from '../model/display/operations.ts';
-import { inline } from '../model/display/values.ts';
+import { transitionText } from '../model/display/transitions.ts';
 
 const CLOUD_TITLES: Record<string, string> = {
   alicloud: 'Alibaba Cloud',
@@ -27,6 +27,7 @@ export const cloudTitle = (cloud: string): string => CLOUD_TITLES[cloud] ?? clou
 export const kindTitle = (kind: string): string => TITLES_BY_KIND[kind] ?? kind;
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** Unlike the CLI's, it groups thousands. */
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
@@ -39,10 +40,7 @@ export function operationTitle(operation: OperationView): string {
 
 export const transitionVerb = ({ state }: TransitionView): string => (state ? STATE_WORDS[state] : 'Changes');
 
-export function transitionSentence({ state, set = {} }: TransitionView): string {
-  const settings = Object.entries(set).map(([path, value]) => `${path} becomes ${inline(value)}`);
-  return [...(state ? [STATE_WORDS[state]] : []), ...settings].join('; ');
-}
+export const transitionSentence = (transition: TransitionView): string => transitionText(transition, STATE_WORDS);
 
 /** Two entries of the drift are about the whole object, and not field paths. */
 export function driftTitle(path: string): string {

@@ -7,6 +7,7 @@ import { subjectsIn } from './aws/sts.ts';
 import { openDataFolder } from './data-folder.ts';
 import { gateway } from './gateway.ts';
 import { openJournal } from './journal.ts';
+import { DEFAULT_PORT } from './port.ts';
 import { type AwsFaults, startServices, synthesizedTemplate } from './services.ts';
 import type { Observer } from './trace.ts';
 import { isOutOfRoom, writeFailure } from './write-failure.ts';
@@ -45,8 +46,6 @@ export interface LocalStack {
   failure: AbortSignal;
   close(): Promise<void>;
 }
-
-const DEFAULT_PORT = 7400;
 
 function checkOptions(options: LocalStackOptions): void {
   const { speed = 1, data, clouds, federated, config, credentials, rules, prices } = options;

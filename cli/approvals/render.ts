@@ -1,4 +1,5 @@
 import type { ApprovalView } from '../../client/index.ts';
+import { approverTexts } from '../../model/display/approvals.ts';
 import { fateOf } from '../../model/display/plans.ts';
 import { moment, relative } from '../../model/display/time.ts';
 import { inline } from '../../model/display/values.ts';
@@ -8,7 +9,6 @@ import { facts, table } from '../output/table.ts';
 import { bold, dim, indented, type Line, red, type Span, type Style, section, styled, yellow } from '../output/text.ts';
 import { costLines } from '../plans/cost.ts';
 import { planBody } from '../plans/render.ts';
-import { approverTexts } from './words.ts';
 
 const STATUS_STYLES: Record<ApprovalView['status'], Style> = {
   pending: 'yellow',

@@ -1,15 +1,10 @@
 /** What a plan, a waiting command and an approver are told about a second person. */
+
 import type { ApprovalView, DemandView } from '../../client/index.ts';
+import { approverTexts } from '../../model/display/approvals.ts';
 import { moment } from '../../model/display/time.ts';
 import { bold, indented, type Line, yellow } from '../output/text.ts';
 import type { Session } from '../session.ts';
-
-/** One for each rule, since each needs an approver. */
-export function approverTexts({ rules }: DemandView): string[] {
-  return rules.map(
-    ({ name, when, approvers }) => `${[...approvers, 'an admin'].join(' or ')} may approve (rule: ${name ?? when})`,
-  );
-}
 
 export function demandLines(demand: DemandView | undefined): Line[] {
   if (!demand) return [];

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import pMap from 'p-map';
 import { type AccountView, ApiError, type DroverClient, type UnmanagedView } from '../../client/index.ts';
-import { type AccountFilter, choosePlaces, labelOf, type Place } from '../accounts.ts';
+import { type AccountFilter, choosePlaces, labelOf, type Place, withAccountFilter } from '../accounts.ts';
 import { EXIT } from '../failures.ts';
 import { table } from '../output/table.ts';
 import { type Line, section, yellow } from '../output/text.ts';
@@ -83,12 +83,8 @@ async function discover(session: Session, options: DiscoverOptions): Promise<voi
 }
 
 export function register(program: Command, session: Session): void {
-  program
-    .command('discover')
+  withAccountFilter(program.command('discover'))
     .description('List what the accounts hold that Drover does not manage, with the command that adopts each')
-    .option('--account <name>', 'only accounts of this name')
-    .option('--cloud <cloud>', 'only accounts of this cloud')
-    .option('--region <region>', 'the Alibaba or Tencent region to look in')
     .option('--cluster <id>', 'only the node pools of this TKE cluster')
     .action((options: DiscoverOptions) => discover(session, options));
 }

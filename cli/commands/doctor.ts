@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import pMap from 'p-map';
 import type { AccountView, DiagnosisView, DroverClient } from '../../client/index.ts';
-import { type AccountFilter, choosePlaces, labelOf, type Place } from '../accounts.ts';
+import { type AccountFilter, choosePlaces, labelOf, type Place, withAccountFilter } from '../accounts.ts';
 import { EXIT, messageOf } from '../failures.ts';
 import { holdLine, replacementLines } from '../output/resources.ts';
 import { bold, dim, green, indented, type Line, red, section, yellow } from '../output/text.ts';
@@ -65,13 +65,9 @@ async function doctor(session: Session, filter: AccountFilter): Promise<void> {
 }
 
 export function register(program: Command, session: Session): void {
-  program
-    .command('doctor')
+  withAccountFilter(program.command('doctor'))
     .description(
       'Try each account with harmless reads, and look for missing permissions and objects that have no record',
     )
-    .option('--account <name>', 'only accounts of this name')
-    .option('--cloud <cloud>', 'only accounts of this cloud')
-    .option('--region <region>', 'the Alibaba or Tencent region to look in')
     .action((filter: AccountFilter) => doctor(session, filter));
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import { type DroverClient, isProblem, type ResourceView } from '../../client/index.ts';
+import { unlessAbsent } from '../../client/errors.ts';
+import type { DroverClient, ResourceView } from '../../client/index.ts';
 import { loadDialect, loadKind } from '../../clouds/registry.ts';
 import { envelope } from '../../model/manifest/envelope.ts';
 import { asBlock, type Block } from '../../model/spec/paths.ts';
@@ -47,10 +48,7 @@ async function manifestOfGeneration(
   uid?: string,
 ): Promise<Block> {
   const { manifest } = await client.getGeneration(name, generation, { uid });
-  const living = await client.getResource(name).catch((error) => {
-    if (isProblem(error, 'not-found')) return undefined;
-    throw error;
-  });
+  const living = await unlessAbsent(client.getResource(name));
   return manifestOf(manifest, living?.status.external_id ?? null);
 }
 

@@ -5,6 +5,7 @@ import { KIND_NAMES } from '../../clouds/registry.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { PHASES } from '../../model/contract/views.ts';
 import { duration } from '../../model/display/time.ts';
+import { nodesIn } from '../../model/nodes.ts';
 import { asBlock, own } from '../../model/spec/paths.ts';
 import { readings } from '../operations/polling.ts';
 import { workspaceOption } from '../options.ts';
@@ -62,8 +63,7 @@ async function fetchAll(session: Session, names: string[], options: GetOptions):
 }
 
 function nodesOf({ status: { nodes } }: ResourceView): string {
-  const total = (groups: Record<string, number>): number => Object.values(groups).reduce((sum, each) => sum + each, 0);
-  return `${total(nodes.actual)}/${total(nodes.desired)}`;
+  return `${nodesIn(nodes.actual)}/${nodesIn(nodes.desired)}`;
 }
 
 const hasWorkspaces = (resources: ResourceView[]): boolean => resources.some(({ workspace }) => workspace);

@@ -1,22 +1,12 @@
 import type { Command } from 'commander';
-import type { AwsFaults } from '../../local/services.ts';
-import type { LocalStack } from '../../local/stack.ts';
+import { DEFAULT_PORT } from '../../local/port.ts';
+import type { LocalStack, LocalStackOptions } from '../../local/stack.ts';
 import { portOption, speedOption, wholeNumber } from '../options.ts';
 import { bold, dim, type Line } from '../output/text.ts';
 import { type Service, serve } from '../serving.ts';
-import { DEFAULT_PORT, type Session } from '../session.ts';
+import type { Session } from '../session.ts';
 
-interface LocalOptions extends AwsFaults {
-  port: number;
-  data?: string;
-  speed?: number;
-  clouds?: string;
-  federated?: boolean;
-  config?: string;
-  credentials?: string;
-  rules?: string;
-  prices?: string;
-}
+type LocalOptions = Omit<LocalStackOptions, 'log' | 'observe'>;
 
 const MOST_LAG_MS = 3_600_000;
 

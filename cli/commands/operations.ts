@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { DroverClient, OperationView } from '../../client/index.ts';
 import { CliError, EXIT } from '../failures.ts';
 import type { Job } from '../operations/jobs.ts';
+import { latestOperation } from '../operations/latest.ts';
 import { follow, perform } from '../operations/perform.ts';
 import { noWaitOption, wholeNumber } from '../options.ts';
 import { historyTable, operationLines } from '../output/history.ts';
@@ -22,15 +23,15 @@ async function show(session: Session, name: string, id: string): Promise<void> {
   session.result(operation, operationLines(operation, session.host.now()));
 }
 
-async function latest(client: DroverClient, name: string): Promise<OperationView> {
-  const [operation] = (await client.listOperations(name, { limit: 1 })).items;
+async function operationToWatch(client: DroverClient, name: string): Promise<OperationView> {
+  const operation = await latestOperation(client, name);
   if (!operation) throw new CliError(`${name} has no history.`);
   return operation;
 }
 
 async function watch(session: Session, names: string[]): Promise<void> {
   const client = await session.client();
-  const jobs = [...new Set(names)].map((name): Job => ({ name, send: () => latest(client, name) }));
+  const jobs = [...new Set(names)].map((name): Job => ({ name, send: () => operationToWatch(client, name) }));
   await perform(session, jobs, { wait: true });
 }
 

@@ -3,7 +3,7 @@ import type { ResourceView } from '../../client/index.ts';
 import { own } from '../../model/spec/paths.ts';
 import { CliError } from '../failures.ts';
 import { outputsOf } from '../output/resources.ts';
-import { yellow } from '../output/text.ts';
+import { warningLine } from '../output/text.ts';
 import type { Session } from '../session.ts';
 
 function noObject(session: Session, { name, status: { phase, message, operation } }: ResourceView): CliError {
@@ -34,7 +34,7 @@ async function output(session: Session, name: string, key: string | undefined): 
   const keys = Object.keys(outputs);
   if (keys.length === 0) throw noObject(session, resource);
   const doubt = doubtAbout(resource);
-  if (doubt) session.stderr.print([[yellow('Warning: '), doubt]]);
+  if (doubt) session.stderr.print([warningLine(doubt)]);
   if (key === undefined)
     return session.result(
       outputs,

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import type { OperationView, ResourceView } from '../../client/index.ts';
+import type { ResourceView } from '../../client/index.ts';
 import { duration, moment } from '../../model/display/time.ts';
 import { CliError, EXIT } from '../failures.ts';
+import { latestOperation } from '../operations/latest.ts';
 import { follow } from '../operations/perform.ts';
 import { readings } from '../operations/polling.ts';
 import { noWaitOption } from '../options.ts';
@@ -39,14 +40,12 @@ function verdict({ name, status }: ResourceView, now: number): Line[] {
 
 async function reconcile(session: Session, name: string, wait: boolean): Promise<void> {
   const client = await session.client();
-  const latest = async (): Promise<OperationView | undefined> =>
-    (await client.listOperations(name, { limit: 1 })).items[0];
-  const earlier = await latest();
+  const earlier = await latestOperation(client, name);
   const { resource: before } = await client.reconcile(name);
   if (!wait) return session.result(before, [`A check of ${name} is queued.`]);
   let resource = await session.interruptible((signal) => checked(session, before, signal));
   // A quick correction may be over already, so the history is asked and not the status.
-  const operation = await latest();
+  const operation = await latestOperation(client, name);
   if (operation && (operation.id !== earlier?.id || operation.status === 'running')) {
     const [outcome] = await follow(session, [{ name, send: async () => operation }], { wait });
     if (outcome?.status === 'running' || operation.type === 'delete') return session.result(resource, []);

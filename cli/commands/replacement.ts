@@ -3,7 +3,7 @@ import type { ReplacementView } from '../../client/index.ts';
 import { etagOf } from '../../model/contract/etag.ts';
 import { perform } from '../operations/perform.ts';
 import { messageOption, noWaitOption, yesOption } from '../options.ts';
-import { yellow } from '../output/text.ts';
+import { warningLine } from '../output/text.ts';
 import { confirm } from '../prompts.ts';
 import type { Session } from '../session.ts';
 
@@ -33,7 +33,7 @@ async function end(session: Session, ending: Ending, name: string, options: Endi
   const { replacement } = resource.status;
   const consequence = replacement && consequenceOf(ending, replacement);
   if (consequence) {
-    session.narrator.print([[yellow('Warning: '), consequence]]);
+    session.narrator.print([warningLine(consequence)]);
     await confirm(session, `${ending === 'promote' ? 'Promote' : 'Abort the replacement of'} ${name}?`, options);
   }
   const request = { message: options.message, etag: etagOf(resource) };

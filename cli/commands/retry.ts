@@ -4,7 +4,7 @@ import type { Job } from '../operations/jobs.ts';
 import { perform } from '../operations/perform.ts';
 import { noWaitOption, yesOption } from '../options.ts';
 import { callSpans } from '../output/operations.ts';
-import { yellow } from '../output/text.ts';
+import { warningLine } from '../output/text.ts';
 import { confirm } from '../prompts.ts';
 import type { Session } from '../session.ts';
 
@@ -29,7 +29,7 @@ async function confirmDestruction(session: Session, name: string, options: Retry
     return;
   const lines = destructive.map((call) => ['  ', ...callSpans(call)]);
   session.narrator.print([
-    [yellow('Warning: '), `this destroys what the failed ${failed.purpose ?? failed.type} did not.`],
+    warningLine(`this destroys what the failed ${failed.purpose ?? failed.type} did not.`),
     ...lines,
   ]);
   await confirm(session, `Retry ${name}?`, options);

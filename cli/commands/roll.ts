@@ -3,7 +3,7 @@ import { LIMITS } from '../../model/contract/limits.ts';
 import type { Job } from '../operations/jobs.ts';
 import { perform } from '../operations/perform.ts';
 import { messageOption, noWaitOption, wholeNumber, yesOption } from '../options.ts';
-import { counted, yellow } from '../output/text.ts';
+import { counted, warningLine } from '../output/text.ts';
 import { confirm } from '../prompts.ts';
 import type { Session } from '../session.ts';
 
@@ -19,13 +19,10 @@ async function roll(session: Session, name: string, options: RollOptions): Promi
   const client = await session.client();
   const { policy, status } = await client.getResource(name);
   if (status.outdated_nodes > 0) {
+    const loss = `this replaces ${counted(status.outdated_nodes, 'outdated node')} of ${name}, with the data on their disks.`;
     const undrained = status.cloud === 'tencentcloud' && !policy.drain;
     session.narrator.print([
-      [
-        yellow('Warning: '),
-        `this replaces ${counted(status.outdated_nodes, 'outdated node')} of ${name}, with the data on their disks.`,
-        undrained ? ' Without policy.drain, their pods are not drained.' : '',
-      ],
+      warningLine(loss + (undrained ? ' Without policy.drain, their pods are not drained.' : '')),
     ]);
     await confirm(session, `Roll ${name}?`, options);
   }

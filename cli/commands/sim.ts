@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { DEFAULT_PORT } from '../../local/port.ts';
 import { portOption, speedOption } from '../options.ts';
 import { bold } from '../output/text.ts';
 import { type Service, serve } from '../serving.ts';
-import { DEFAULT_PORT, type Session } from '../session.ts';
+import type { Session } from '../session.ts';
 
 interface SimOptions {
   port: number;

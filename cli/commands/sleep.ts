@@ -5,7 +5,7 @@ import type { Job } from '../operations/jobs.ts';
 import { follow, perform } from '../operations/perform.ts';
 import { durationText, messageOption, noWaitOption, yesOption } from '../options.ts';
 import { transitionLine } from '../output/resources.ts';
-import { spansOf, yellow } from '../output/text.ts';
+import { spansOf, warningLine } from '../output/text.ts';
 import { confirm } from '../prompts.ts';
 import type { Session } from '../session.ts';
 
@@ -67,9 +67,7 @@ async function sleep(session: Session, name: string, options: OverrideOptions): 
   // A manifest that schedules sleep has already agreed to what sleep costs.
   const agreed = schedule?.rules.some(({ state }) => state === 'absent') || status.phase === 'asleep';
   if (!agreed) {
-    session.narrator.print([
-      [yellow('Warning: '), `sleep deletes ${name} in the cloud, with the data on its own disks.`],
-    ]);
+    session.narrator.print([warningLine(`sleep deletes ${name} in the cloud, with the data on its own disks.`)]);
     await confirm(session, `Put ${name} to sleep?`, options);
   }
   await override(session, 'sleep', name, options);

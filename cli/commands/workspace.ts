@@ -5,7 +5,7 @@ import { relative } from '../../model/display/time.ts';
 import { CliError } from '../failures.ts';
 import { revisionOption, yesOption } from '../options.ts';
 import { table } from '../output/table.ts';
-import { yellow } from '../output/text.ts';
+import { warningLine } from '../output/text.ts';
 import { confirm } from '../prompts.ts';
 import type { Session } from '../session.ts';
 
@@ -63,7 +63,7 @@ async function reset(session: Session, name: string, options: ResetOptions): Pro
       : `every pipeline with a revision below ${revision} is then refused.`;
   session.narrator.print([
     `${name} is at revision ${before.revision}, set by ${before.caller} ${relative(before.at, session.host.now())}.`,
-    [yellow('Warning: '), danger],
+    warningLine(danger),
   ]);
   await confirm(session, `Reset ${name} to revision ${revision}?`, options);
   const after = await client.putWorkspace(name, { revision, reset: true });

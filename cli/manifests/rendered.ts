@@ -3,6 +3,7 @@ import { asBlock, type Block, isBlock, parsePath, shapeAt } from '../../model/sp
 import type { Shape } from '../../model/spec/shape.ts';
 import { manifestShape, memberShape } from './manifest-shape.ts';
 import { escapeVariables } from './variables.ts';
+import { yamlDocument, yamlLines } from './yaml.ts';
 
 /** Gives each scalar the type of its field, and leaves out what is null. Unlike `coerce`, it adds no defaults. */
 function typed(shape: Shape | undefined, value: unknown, spec: Shape | undefined): unknown {
@@ -28,4 +29,9 @@ export async function rendered(document: Block): Promise<Block> {
   return asBlock(
     escapeVariables(typed(shape, { kind, name, ...settings, spec: spec ?? null }, memberShape(shape, 'spec'))),
   );
+}
+
+/** A manifest as YAML, with any text that looks like a variable escaped. */
+export function manifestLines(manifest: object): string[] {
+  return yamlLines(yamlDocument(asBlock(escapeVariables(manifest))));
 }

@@ -2,7 +2,7 @@ import type { OperationView } from '../../client/index.ts';
 import { isHeld, stepState, wordsFor } from '../../model/display/operations.ts';
 import { elapsed } from '../../model/display/time.ts';
 import { callSpans, failureText, stepSpans } from '../output/operations.ts';
-import { dim, green, type Line, red, yellow } from '../output/text.ts';
+import { dim, green, type Line, red, warningLine, yellow } from '../output/text.ts';
 
 export interface Bulletin {
   /** The same in every reading of the operation, so that each thing is said once. */
@@ -63,7 +63,7 @@ export function bulletinsOf(operation: OperationView, now: number): Bulletin[] {
   const { doing } = wordsFor(operation);
   return [
     { topic: doing, line: [doing, dim(` (operation ${operation.id})`)] },
-    ...(operation.warnings ?? []).map((warning) => ({ topic: warning, line: [yellow('Warning: '), warning] })),
+    ...(operation.warnings ?? []).map((warning) => ({ topic: warning, line: warningLine(warning) })),
     ...stepBulletins(operation, now),
     ...(operation.status === 'running'
       ? waitingBulletins(operation)

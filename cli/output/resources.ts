@@ -1,6 +1,7 @@
 import type { DriftView, HoldView, Phase, ReplacementView, ResourceView, TransitionView } from '../../client/index.ts';
 import { tellsOfHold } from '../../model/display/operations.ts';
 import { duration, moment, relative } from '../../model/display/time.ts';
+import { transitionText } from '../../model/display/transitions.ts';
 import { inline } from '../../model/display/values.ts';
 import { nodesIn } from '../../model/nodes.ts';
 import { counted, dim, type Line, type Span, type Style, styled, yellow } from './text.ts';
@@ -116,9 +117,8 @@ export function newsOf({ message, drift }: ResourceView['status']): string | nul
   return drift.some(({ path, reason }) => message === `${path}: ${reason}`) ? null : message;
 }
 
-export function transitionLine({ at, state, set = {} }: TransitionView, now: number): Line {
-  const settings = Object.entries(set).map(([path, value]) => `${path} becomes ${inline(value)}`);
-  return [dim(`${moment(at, now)}  `), [...(state ? [STATE_WORDS[state]] : []), ...settings].join('; ')];
+export function transitionLine(transition: TransitionView, now: number): Line {
+  return [dim(`${moment(transition.at, now)}  `), transitionText(transition, STATE_WORDS)];
 }
 
 export function holdSubject({ scope, name }: Pick<HoldView, 'scope' | 'name'>): string {

@@ -12,6 +12,8 @@ export const green = (text: string): Span => styled('green', text);
 export const yellow = (text: string): Span => styled('yellow', text);
 export const cyan = (text: string): Span => styled('cyan', text);
 
+export const warningLine = (text: string): Line => [yellow('Warning: '), text];
+
 const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 

@@ -1,4 +1,5 @@
 import type { DroverClient, PutOptions, WriteOptions } from '../../client/index.ts';
+import { asReviewed } from '../../client/reviewed.ts';
 import type { Job } from '../operations/jobs.ts';
 import { awaitedBy, type Outcome } from '../operations/outcomes.ts';
 import { follow } from '../operations/perform.ts';
@@ -27,14 +28,12 @@ function applyJob(client: DroverClient, planned: Planned, options: PutOptions): 
   const { name, after, document, plan, revive, locate } = planned;
   // An object that has appeared since the plan was not part of it.
   const rebuild = planned.rebuild && plan.purpose === 'replace';
-  const approve = plan.steps.flatMap(({ destructive, id }) => (destructive && id ? [id] : []));
-  const reviewed = { etag: plan.etag ?? null, approve, secretVersions: plan.secret_versions };
   return {
     name,
     after,
     idle: idleWords(planned),
     send: async () =>
-      (await client.putResource(name, document, { ...options, ...reviewed, rebuild, revive })).operation,
+      (await client.putResource(name, document, { ...options, ...asReviewed(plan), rebuild, revive })).operation,
     explain({ code, errors }) {
       if (code === 'stale') return [{ message: errors[0]?.message ?? CHANGED_SINCE }];
       return locate ? errors.map(locate) : errors;

@@ -1,6 +1,6 @@
 /** What a plan does to the bill. */
 import type { CostView } from '../../client/index.ts';
-import { changeText, costDetails, lacksMoreThanFees } from '../../model/display/cost.ts';
+import { changeText, costDetails, lacksMoreThanFees, unpricedByReason } from '../../model/display/cost.ts';
 import { exclusionLines } from '../output/cost.ts';
 import { bold, dim, indented, type Line, yellow } from '../output/text.ts';
 
@@ -12,10 +12,11 @@ export interface Costed {
 const MOST_NAMES = 10;
 
 function unpricedLines({ unpriced }: CostView): Line[] {
-  return [...new Set(unpriced.map(({ reason }) => reason))].map((reason) => {
-    const items = unpriced.filter((each) => each.reason === reason).map(({ item }) => item);
-    return [yellow('Unpriced, and not counted: '), items.join(', '), dim(` (${reason})`)];
-  });
+  return unpricedByReason(unpriced).map(({ reason, items }) => [
+    yellow('Unpriced, and not counted: '),
+    items,
+    dim(` (${reason})`),
+  ]);
 }
 
 export function costLines(cost: CostView | undefined): Line[] {

@@ -1,7 +1,8 @@
 /** A plan as a pull request comment. */
+
 import type { DestructionView } from '../../client/index.ts';
+import { approverTexts } from '../../model/display/approvals.ts';
 import { moment } from '../../model/display/time.ts';
-import { approverTexts } from '../approvals/words.ts';
 import { problemLine } from '../failures.ts';
 import { codeSpan, folded } from '../output/markdown.ts';
 import { counted, type Line, plain } from '../output/text.ts';

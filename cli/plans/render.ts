@@ -18,6 +18,7 @@ import {
   type Span,
   type Style,
   styled,
+  warningLine,
   yellow,
 } from '../output/text.ts';
 import type { Changeset } from './changeset.ts';
@@ -63,7 +64,7 @@ export function destructionLines({ destroys = [] }: Partial<Pick<PlanView, 'dest
 
 export function callsAndWarnings({ steps, warnings }: Pick<PlanView, 'steps' | 'warnings'>): Line[] {
   const calls = steps.map((step, index) => [`${index + 1}. `, ...callSpans(step)]);
-  return [...paragraph('Calls, in order:', calls), ...warnings.map((warning) => [yellow('Warning: '), warning])];
+  return [...paragraph('Calls, in order:', calls), ...warnings.map(warningLine)];
 }
 
 export function heading(mark: Span, { name, kind }: { name: string; kind: string }, fate: Span): Line {

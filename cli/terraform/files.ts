@@ -1,9 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { asBlock } from '../../model/spec/paths.ts';
 import { CliError, messageOf } from '../failures.ts';
-import { escapeVariables } from '../manifests/variables.ts';
-import { yamlDocument, yamlLines } from '../manifests/yaml.ts';
+import { manifestLines } from '../manifests/rendered.ts';
 import { printable } from '../output/text.ts';
 import type { Converted } from './conversion.ts';
 
@@ -11,7 +9,7 @@ export const fileOf = (folder: string, { name }: Converted): string => join(fold
 
 function textOf({ address, notes, manifest }: Converted): string {
   const comments = [`From Terraform's ${address}.`, ...notes].map((line) => `# ${printable(line)}`);
-  return `${[...comments, ...yamlLines(yamlDocument(asBlock(escapeVariables(manifest))))].join('\n')}\n`;
+  return `${[...comments, ...manifestLines(manifest)].join('\n')}\n`;
 }
 
 /** Writes nothing if any file is in the way. One that already has the same text is not. */

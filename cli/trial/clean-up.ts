@@ -1,5 +1,6 @@
-import { isProblem, type OperationView } from '../../client/index.ts';
+import { unlessAbsent } from '../../client/errors.ts';
 import { CliError } from '../failures.ts';
+import { latestOperation } from '../operations/latest.ts';
 import type { Attempt, TrialObject } from './trial-object.ts';
 
 /** Something that may still be billed. */
@@ -16,15 +17,6 @@ export interface Leftover {
 /** A forget to see out, an import, a delete, and a look at the result. */
 const MOST_ROUNDS = 4;
 
-async function latestOperation({ client, name }: TrialObject): Promise<OperationView | undefined> {
-  try {
-    return (await client.listOperations(name, { limit: 1 })).items[0];
-  } catch (error) {
-    if (isProblem(error, 'not-found')) return undefined;
-    throw error;
-  }
-}
-
 /**
  * Removes the object from wherever the trial stopped. It goes by the control plane's records, since a request that got
  * no answer may have arrived. Returns what the delete left in the cloud, and throws if it cannot finish.
@@ -37,7 +29,7 @@ export async function cleanUp(object: TrialObject, attempt: Attempt): Promise<Le
       await object.delete(attempt);
       continue;
     }
-    const { purpose, kept = [] } = (await latestOperation(object)) ?? {};
+    const { purpose, kept = [] } = (await unlessAbsent(latestOperation(object.client, object.name))) ?? {};
     if (purpose === 'forget') {
       object.externalId ??= kept[0];
       object.mayBeForgotten = true;

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { CliError, messageOf } from '../failures.ts';
-import { bold, dim, red, yellow } from '../output/text.ts';
+import { bold, dim, red, warningLine, yellow } from '../output/text.ts';
 import { cleanUp, leftoverOf } from './clean-up.ts';
 import { type Findings, type Report, reportOf, type StepResult, secondsBetween } from './report.ts';
 import type { TrialStep } from './steps.ts';
@@ -102,9 +102,7 @@ export class TrialRun {
   /** Once there may be an object, nothing is allowed to keep the trial from removing it. */
   #saveOrWarn(): Promise<void> {
     return this.#save().catch((error) => {
-      this.#object.session.stderr.print([
-        [yellow('Warning: '), `${this.#reportFile} cannot be written: ${messageOf(error)}.`],
-      ]);
+      this.#object.session.stderr.print([warningLine(`${this.#reportFile} cannot be written: ${messageOf(error)}.`)]);
     });
   }
 }

@@ -1,4 +1,6 @@
 import type { PlanView } from '../../client/index.ts';
+import { asReviewed } from '../../client/reviewed.ts';
+import { nodesIn } from '../../model/nodes.ts';
 import { valueAt } from '../../model/spec/paths.ts';
 import type { TrialEdit } from '../../model/trial.ts';
 import { CliError } from '../failures.ts';
@@ -30,7 +32,7 @@ async function expectEmptyPlan({ client, name, manifest }: TrialObject): Promise
 async function nodesOf(object: TrialObject): Promise<number> {
   const resource = await object.read();
   if (!resource) throw new CliError(`${object.name} has gone. Its ttl may have ended; see --ttl.`);
-  return Object.values(resource.status.nodes.actual).reduce((sum, count) => sum + count, 0);
+  return nodesIn(resource.status.nodes.actual);
 }
 
 async function create(object: TrialObject, attempt: Attempt): Promise<void> {
@@ -52,9 +54,7 @@ async function update(
   const manifest = edited(subject.shape, object.manifest, edit);
   const plan = await client.plan(name, manifest);
   if (plan.action !== 'update') throw new CliError(`The plan should be an update, and is: ${contentsOf(plan)}.`);
-  const approve = plan.steps.flatMap(({ destructive, id }) => (destructive && id ? [id] : []));
-  const terms = { etag: plan.etag, approve, secretVersions: plan.secret_versions };
-  await object.perform(attempt, async () => (await client.putResource(name, manifest, terms)).operation);
+  await object.perform(attempt, async () => (await client.putResource(name, manifest, asReviewed(plan))).operation);
   object.manifest = manifest;
   await expectEmptyPlan(object);
   const found = await nodesOf(object);

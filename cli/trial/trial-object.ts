@@ -1,5 +1,6 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { unlessAbsent } from '../../client/errors.ts';
 import {
   type ApprovalView,
   type DroverClient,
@@ -8,10 +9,8 @@ import {
   type ResourceView,
 } from '../../client/index.ts';
 import type { Manifest } from '../../model/manifest/envelope.ts';
-import { asBlock } from '../../model/spec/paths.ts';
 import { CliError, messageOf } from '../failures.ts';
-import { escapeVariables } from '../manifests/variables.ts';
-import { yamlDocument, yamlLines } from '../manifests/yaml.ts';
+import { manifestLines } from '../manifests/rendered.ts';
 import { type Job, runJobs } from '../operations/jobs.ts';
 import { failureText } from '../output/operations.ts';
 import type { Session } from '../session.ts';
@@ -55,10 +54,7 @@ export class TrialObject {
 
   /** Undefined if Drover has no such resource. */
   async read(): Promise<ResourceView | undefined> {
-    const resource = await this.client.getResource(this.name).catch((error) => {
-      if (!isProblem(error, 'not-found')) throw error;
-      return undefined;
-    });
+    const resource = await unlessAbsent(this.client.getResource(this.name));
     this.externalId = resource?.status.external_id ?? this.externalId;
     this.expiresAt = resource?.status.transitions.find(({ state }) => state === 'expired')?.at;
     return resource;
@@ -93,7 +89,7 @@ export class TrialObject {
   }
 
   async prepareToForget(): Promise<void> {
-    const text = `${yamlLines(yamlDocument(asBlock(escapeVariables(this.#adoption())))).join('\n')}\n`;
+    const text = `${manifestLines(this.#adoption()).join('\n')}\n`;
     await writeFile(this.importFile, text, { mode: 0o600 }).catch((error) => {
       throw new CliError(`${this.importFile} cannot be written: ${messageOf(error)}.`);
     });

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { unlessAbsent } from '../../client/errors.ts';
 import type { ApprovalView } from '../../client/index.ts';
 import { callerName } from '../../model/display/operations.ts';
-import { api, unlessAbsent } from '../api.ts';
+import { api } from '../api.ts';
 import { PAUSES, useLive } from '../live.ts';
 import { approvalPath } from '../routing.ts';
 import { Badge } from '../ui/badge.tsx';

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { unlessAbsent } from '../../client/errors.ts';
 import type { ResourceView } from '../../client/index.ts';
-import { api, readHosting, unlessAbsent } from '../api.ts';
+import { api, readHosting } from '../api.ts';
 import { useOnce } from '../live.ts';
 import { setQuery } from '../routing.ts';
 import { Freshness, NotFound } from '../ui/page.tsx';

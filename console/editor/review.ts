@@ -7,6 +7,7 @@ import {
   type PlanView,
   type ResourceView,
 } from '../../client/index.ts';
+import { asReviewed } from '../../client/reviewed.ts';
 import { etagOf } from '../../model/contract/etag.ts';
 import { type Block, isBlock } from '../../model/spec/paths.ts';
 import type { Draft } from './drafts.ts';
@@ -91,10 +92,7 @@ export async function reviewManifest(
   }
 }
 
-/**
- * Applies exactly what was reviewed: no newer generation, and no destructive step but those listed.
- * False if that is no longer what the resource is like.
- */
+/** Applies exactly what was reviewed. False if the plan has gone stale. */
 export async function applyPlan(
   api: DroverClient,
   { name, manifest, plan }: Planned,
@@ -102,9 +100,7 @@ export async function applyPlan(
 ): Promise<boolean> {
   try {
     await api.putResource(name, manifest, {
-      etag: plan.etag ?? null,
-      approve: plan.steps.flatMap(({ destructive, id }) => (destructive && id ? [id] : [])),
-      secretVersions: plan.secret_versions,
+      ...asReviewed(plan),
       replace: plan.action === 'replace',
       revive: plan.expired,
       message,

@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import type { ResourceView } from '../../client/index.ts';
 import { regionOf, tagsOf } from '../../model/display/labels.ts';
 import { changesAmong } from '../../model/display/transitions.ts';
-import { NodeBar, NodeCount, total } from '../nodes.tsx';
+import { nodesIn } from '../../model/nodes.ts';
+import { NodeBar, NodeCount } from '../nodes.tsx';
 import { operationPath, resourcePath } from '../routing.ts';
 import { PhaseBadge, Tag } from '../ui/badge.tsx';
 import { Elapsed, Relative } from '../ui/time.tsx';
@@ -76,7 +77,7 @@ function Labels({ resource: { spec, workspace } }: Pick<Row, 'resource'>): JSX.E
 function ResourceRow(row: Row): JSX.Element {
   const { resource } = row;
   const { name, kind, policy, status } = resource;
-  const nodes = { actual: total(status.nodes.actual), desired: total(status.nodes.desired) };
+  const nodes = { actual: nodesIn(status.nodes.actual), desired: nodesIn(status.nodes.desired) };
   return (
     <tr class={`phase-${status.check_error ? 'unchecked' : status.phase}`}>
       <th scope="row" class="cell-name">

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
+import { unlessAbsent } from '../../client/errors.ts';
 import type { OperationView, ResourceView } from '../../client/index.ts';
 import { callerName } from '../../model/display/operations.ts';
-import { api, unlessAbsent } from '../api.ts';
+import { api } from '../api.ts';
 import { useLive } from '../live.ts';
 import { Calls, Warnings } from '../plan/plan.tsx';
 import { pauseFor } from '../resource/reader.ts';

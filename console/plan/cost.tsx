@@ -1,16 +1,14 @@
 import type { JSX } from 'preact';
 import type { CostView } from '../../client/index.ts';
-import { changeText, costDetails, lacksMoreThanFees } from '../../model/display/cost.ts';
+import { changeText, costDetails, lacksMoreThanFees, unpricedByReason } from '../../model/display/cost.ts';
 import { figure } from '../../model/display/money.ts';
 
 export function Caveats({ unpriced, excludes }: Pick<CostView, 'unpriced' | 'excludes'>): JSX.Element {
-  const itemsFor = (reason: string): string =>
-    unpriced.flatMap((each) => (each.reason === reason ? [each.item] : [])).join(', ');
   return (
     <>
-      {[...new Set(unpriced.map(({ reason }) => reason))].map((reason) => (
+      {unpricedByReason(unpriced).map(({ reason, items }) => (
         <small key={reason}>
-          Unpriced, and not counted: {itemsFor(reason)} ({reason}).
+          Unpriced, and not counted: {items} ({reason}).
         </small>
       ))}
       {excludes.length > 0 && <small>Estimates leave out: {excludes.join('; ')}.</small>}

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { CallView, DemandView, PlanView } from '../../client/index.ts';
+import { approverTexts } from '../../model/display/approvals.ts';
 import { headline, verdictOf } from '../../model/display/plans.ts';
 import { changesAmong } from '../../model/display/transitions.ts';
 import { Upcoming } from '../resource/schedule.tsx';
@@ -84,10 +85,8 @@ export function Demand({ demand }: { demand: DemandView | undefined }): JSX.Elem
       {demand.reasons.map((reason) => (
         <p key={reason}>{reason}</p>
       ))}
-      {demand.rules.map(({ name, when, approvers }) => (
-        <small key={when}>
-          {[...approvers, 'an admin'].join(' or ')} may approve (rule: {name ?? when})
-        </small>
+      {approverTexts(demand).map((text) => (
+        <small key={text}>{text}</small>
       ))}
     </Notice>
   );

@@ -1,5 +1,6 @@
+import { unlessAbsent } from '../../client/errors.ts';
 import type { HistoryEntryView, OperationView, Page, ResourceView } from '../../client/index.ts';
-import { api, unlessAbsent } from '../api.ts';
+import { api } from '../api.ts';
 import { PAUSES } from '../live.ts';
 
 export interface Recent<Item> {

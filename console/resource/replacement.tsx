@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ReplacementView, ResourceView } from '../../client/index.ts';
 import { etagOf } from '../../model/contract/etag.ts';
+import { nodesIn } from '../../model/nodes.ts';
 import { api } from '../api.ts';
-import { total } from '../nodes.tsx';
 import { Buttons } from '../ui/buttons.tsx';
 import { Dialog, useDialogs } from '../ui/dialog.tsx';
 import { Card, Facts } from '../ui/page.tsx';
@@ -46,7 +46,7 @@ function EndingDialog({ resource, ending, onClose }: DialogProps & { ending: End
 function ObjectFact({ object: { external_id, nodes } }: { object: ReplacementView['old'] }): JSX.Element {
   return (
     <>
-      {external_id ? <code class="copyable">{external_id}</code> : 'No id yet'} · {counted(total(nodes), 'node')}
+      {external_id ? <code class="copyable">{external_id}</code> : 'No id yet'} · {counted(nodesIn(nodes), 'node')}
     </>
   );
 }

@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ResourceView } from '../../client/index.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
+import { nodesIn } from '../../model/nodes.ts';
 import { api } from '../api.ts';
-import { total } from '../nodes.tsx';
 import { Buttons } from '../ui/buttons.tsx';
 import { Dialog, useDialogs } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
@@ -47,7 +47,7 @@ export function OutdatedNodes({
   const { open, opener, close } = useDialogs<'roll'>(onChange);
   const { outdated_nodes: outdated, nodes, operation } = resource.status;
   if (outdated === 0) return null;
-  const all = Math.max(total(nodes.desired), outdated);
+  const all = Math.max(nodesIn(nodes.desired), outdated);
   const actions = !operation && <Buttons choices={[{ label: 'Roll…', onPress: opener('roll') }]} />;
   return (
     <>

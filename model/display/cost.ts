@@ -16,6 +16,14 @@ export function changeText({ currency, before, after }: Change, isPartial: boole
   return `${figure(before)} → ${rate} (${after > before ? '+' : ''}${figure(after - before)})`;
 }
 
+/** The items that have no price, listed once for each reason. */
+export function unpricedByReason(unpriced: CostView['unpriced']): { reason: string; items: string }[] {
+  return [...new Set(unpriced.map(({ reason }) => reason))].map((reason) => {
+    const items = unpriced.filter((each) => each.reason === reason).map(({ item }) => item);
+    return { reason, items: items.join(', ') };
+  });
+}
+
 const lengthOf = (hours: number): string =>
   hours < 1 ? counted(Math.round(hours * 60), 'minute') : counted(hours, 'hour');
 

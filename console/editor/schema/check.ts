@@ -5,7 +5,7 @@ import type { Pointer } from '../../../model/manifest/documents.ts';
 import { formatPointer, parsePointer, pointedAt } from '../../../model/manifest/pointer.ts';
 import { BOOLEANS, NUMBER, suggestion } from '../../../model/manifest/spelling.ts';
 import { type Block, isBlock, own } from '../../../model/spec/paths.ts';
-import { allows, childOf, ROOT, schemaOfManifest } from './schema.ts';
+import { allows, childOf, FILE_ONLY_FIELDS, ROOT, schemaOfManifest } from './schema.ts';
 
 interface Place {
   schema: Schema;
@@ -26,7 +26,6 @@ const SILENT = [
   'propertyNames',
   'false',
 ];
-const FOR_FILES = ['extends', 'vars'];
 
 const errorAt = (pointer: Pointer, message: string): FieldErrorView => ({
   path: pointer.slice(pointer[0] === 'spec' && pointer.length > 1 ? 1 : 0).join('.'),
@@ -87,7 +86,7 @@ export function checkAgainstSchema(manifest: Block, secrets?: string[]): FieldEr
     const known = Object.keys(schema.properties ?? {});
     for (const key of schema.additionalProperties === false ? Object.keys(block) : []) {
       if (!known.includes(key)) errors.push(errorAt([...pointer, key], `unknown field; ${suggestion(key, known)}`));
-      else if (pointer.length === 0 && FOR_FILES.includes(key))
+      else if (pointer.length === 0 && FILE_ONLY_FIELDS.includes(key))
         errors.push(errorAt([key], 'is for files; paste what "drover render" prints'));
     }
     const { secret } = block;

@@ -3,7 +3,7 @@ import type { Completion, CompletionContext, CompletionResult } from '@codemirro
 import { parseDocument, visit } from 'yaml';
 import { asBlock, type Block, isBlock } from '../../../model/spec/paths.ts';
 import { accountsFor, type Known } from '../mistakes.ts';
-import { allows, childOf, schemaOfManifest } from './schema.ts';
+import { allows, childOf, FILE_ONLY_FIELDS, schemaOfManifest } from './schema.ts';
 
 interface Cursor {
   pointer: string[];
@@ -27,7 +27,7 @@ function findMark(value: unknown, pointer: string[]): Cursor | undefined {
 
 function fieldsOf(schema: Schema, block: Block, hasColon: boolean): Completion[] {
   const unused = Object.keys(schema.properties ?? {}).filter(
-    (name) => !(name in block) && name !== 'extends' && name !== 'vars',
+    (name) => !(name in block) && !FILE_ONLY_FIELDS.includes(name),
   );
   return unused.map((label) => ({
     label,

@@ -4,10 +4,13 @@ import { own } from '../../../model/spec/paths.ts';
 import published from '../../../schemas/manifest.schema.json?raw';
 
 /** Variables and removals belong to files with a base, which the CLI resolves and the API does not take. */
-const FOR_FILES = ['#/definitions/variable', '#/definitions/removal'];
+const FILE_ONLY_DEFINITIONS = ['#/definitions/variable', '#/definitions/removal'];
+
+/** Likewise for these fields of a manifest. */
+export const FILE_ONLY_FIELDS = ['extends', 'vars'];
 
 export const ROOT: Schema = JSON.parse(published, (key, value) =>
-  key === 'anyOf' ? value.filter(({ $ref = '' }: Schema) => !FOR_FILES.includes($ref)) : value,
+  key === 'anyOf' ? value.filter(({ $ref = '' }: Schema) => !FILE_ONLY_DEFINITIONS.includes($ref)) : value,
 );
 
 const definitionOf = (name: unknown): Schema | undefined =>
