@@ -6,7 +6,7 @@ export function keepFocusIn(root: HTMLElement): void {
   });
   new MutationObserver(() => {
     if (!focused || focused.element.isConnected || document.activeElement !== document.body) return;
-    const heir = (focused.card?.isConnected && focused.card.querySelector('h2')) || root.querySelector('h1');
-    heir?.focus({ preventScroll: true });
+    const fallback = (focused.card?.isConnected && focused.card.querySelector('h2')) || root.querySelector('h1');
+    fallback?.focus({ preventScroll: true });
   }).observe(root, { childList: true, subtree: true });
 }

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { type IncomingMessage, type RequestListener, type ServerResponse, STATUS_CODES } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { userInfo } from 'node:os';
 import type { APIGatewayProxyResult } from 'aws-lambda';
 import { isForeign } from '../simulators/loopback.ts';
 import { CALLER_HEADER, CALLER_RULE, isCallerArn } from './caller.ts';
 import { isThrottle } from './concurrency.ts';
 import { servePage } from './pages.ts';
+import { answerProblem } from './problem.ts';
 import { ACCOUNT_ID, resourcesOf, type Template } from './template.ts';
 
 type Invoke = (functionArn: string, event: unknown) => Promise<unknown>;
@@ -32,11 +33,6 @@ function routesOf(template: Template): GatewayRoute[] {
     const functionArn = Integration.Uri.replace(/^.*\/functions\/|\/invocations$/g, '');
     return { method: HttpMethod, resource, pattern, functionArn };
   });
-}
-
-export function answerProblem(response: ServerResponse, status: number, code: string, detail: string): void {
-  const problem = { type: 'about:blank', title: STATUS_CODES[status], status, code, detail };
-  response.writeHead(status, { 'content-type': 'application/problem+json' }).end(JSON.stringify(problem));
 }
 
 /** API Gateway does not pass Lambda's 429 on, and its answer does not name the cause. */
@@ -95,7 +91,7 @@ export function gateway(template: Template, invoke: Invoke): RequestListener {
     if (isForeign(request)) return answerProblem(response, 403, 'bad-request', 'Only loopback callers are served.');
     const url = URL.parse(`http://${request.headers.host}${request.url}`);
     if (!url) return answerProblem(response, 400, 'bad-request', 'The URL is not valid.');
-    if (request.method === 'GET' && !/^\/v1(\/|$)/.test(url.pathname) && (await servePage(url, response))) return;
+    if (request.method === 'GET' && !/^\/v1(\/|$)/.test(url.pathname) && servePage(url, response)) return;
     const route = routes.find(({ method, pattern }) => method === request.method && pattern.test(url.pathname));
     if (!route)
       return answerProblem(response, 404, 'not-found', `There is no route ${request.method} ${url.pathname}.`);

@@ -65,11 +65,7 @@ function pageAt(path: string, hosting: Hosting): Page | undefined {
 }
 
 /** Answers a GET for the console, or returns false where there is no such page. */
-export async function servePage(
-  url: URL,
-  response: ServerResponse,
-  hosting: Hosting = { deployed: null },
-): Promise<boolean> {
+export function servePage(url: URL, response: ServerResponse, hosting: Hosting = { deployed: null }): boolean {
   const page = pageAt(url.pathname, hosting);
   if (page) response.writeHead(200, { ...SAFETY_HEADERS, 'content-type': page.type }).end(page.body);
   return page !== undefined;

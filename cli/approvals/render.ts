@@ -1,6 +1,6 @@
 import type { ApprovalView } from '../../client/index.ts';
 import { approverTexts } from '../../model/display/approvals.ts';
-import { fateOf } from '../../model/display/plans.ts';
+import { requestHeadline } from '../../model/display/plans.ts';
 import { moment, relative } from '../../model/display/time.ts';
 import { inline } from '../../model/display/values.ts';
 import { authorText } from '../output/authors.ts';
@@ -8,7 +8,7 @@ import { exclusionLines } from '../output/cost.ts';
 import { facts, table } from '../output/table.ts';
 import { bold, dim, indented, type Line, red, type Span, type Style, section, styled, yellow } from '../output/text.ts';
 import { costLines } from '../plans/cost.ts';
-import { planBody } from '../plans/render.ts';
+import { planBody } from '../plans/resource-lines.ts';
 
 const STATUS_STYLES: Record<ApprovalView['status'], Style> = {
   pending: 'yellow',
@@ -47,7 +47,7 @@ function overview(approval: ApprovalView, now: number): Line[] {
 /** All that an approver decides on. */
 export function approvalLines(approval: ApprovalView, now: number): Line[] {
   const { id, resource, kind, request, plan, reasons } = approval;
-  const fate = (plan.destroys.length > 0 ? red : yellow)(fateOf(approval, now));
+  const fate = (plan.destroys.length > 0 ? red : yellow)(requestHeadline(approval, now));
   return [
     [bold(`${request} of ${resource}`), dim(` (request ${id})`)],
     ...indented(overview(approval, now)),

@@ -31,7 +31,7 @@ async function show(session: Session, id: string, { status }: ListOptions): Prom
   session.result(approval, approvalLines(approval, session.host.now()));
 }
 
-function sequelOf(approval: ApprovalView): Line[] {
+function nextStepLines(approval: ApprovalView): Line[] {
   const { status, resource, operation } = approval;
   if (status === 'pending') {
     const recorded = yellow('Your approval is recorded. It still needs another approver, since each rule needs one:');
@@ -52,7 +52,7 @@ async function approve(session: Session, id: string, options: DecisionOptions): 
   const reply = await client.approve(id, { message: options.message });
   const { approval } = reply;
   if (approval.status === 'rejected' || approval.status === 'lapsed') throw new CliError(endingOf(approval));
-  session.result(reply, ['', ...sequelOf(approval)]);
+  session.result(reply, ['', ...nextStepLines(approval)]);
 }
 
 async function reject(session: Session, id: string, { message }: DecisionOptions): Promise<void> {

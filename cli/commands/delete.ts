@@ -10,7 +10,8 @@ import { failOnHoldOption, fileOption, messageOption, noWaitOption, yesOption } 
 import { bold, counted, dim, type Line } from '../output/text.ts';
 import { totalLines } from '../plans/cost.ts';
 import { dependantsFirst, type PlannedRemoval, planRemoval, type Removal, removalJob } from '../plans/removals.ts';
-import { approvalSummary, removalLines } from '../plans/render.ts';
+import { approvalSummary } from '../plans/render.ts';
+import { removalLines } from '../plans/resource-lines.ts';
 import { confirm } from '../prompts.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
 
@@ -23,7 +24,7 @@ interface DeleteOptions extends VariableOptions, WriteOptions {
   wait: boolean;
 }
 
-/** A name that was typed, or one that a manifest bears. */
+/** A name that was typed, or that of a manifest. */
 interface Target {
   name: string;
   source?: LoadedManifest;
@@ -31,7 +32,8 @@ interface Target {
 
 async function targetsFrom(session: Session, names: string[], options: DeleteOptions): Promise<Target[]> {
   const { file } = options;
-  if (names.length > 0 === (file !== undefined)) throw new CliError('Say what to delete: either names, or -f PATH.');
+  const hasNames = names.length > 0;
+  if (file ? hasNames : !hasNames) throw new CliError('Say what to delete: either names, or -f PATH.');
   if (!file) return [...new Set(names)].map((name) => ({ name }));
   const manifests = await loadManifests(session.host, file, { ...options, building: false, specOptional: true });
   return manifests.map((source) => ({ name: source.name, source }));
@@ -66,7 +68,7 @@ async function planAll(
       if (differences.length === 0) return await planRemoval(client, resource, { keep });
       problems.push(...differences);
     } catch (error) {
-      // A name that was typed may be a slip, while a manifest with no resource is the goal already reached.
+      // A name that was typed may be a mistake. A manifest with no resource has nothing left to delete.
       const mayBeGone = source !== undefined || ignoreMissing;
       if (!mayBeGone || !isProblem(error, 'not-found') || error.problem?.renamed_to)
         problems.push(...problemsOf(error, name));

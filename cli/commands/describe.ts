@@ -5,7 +5,7 @@ import { moment, relative } from '../../model/display/time.ts';
 import { changesAmong } from '../../model/display/transitions.ts';
 import { outline } from '../../model/display/values.ts';
 import { askerText } from '../output/authors.ts';
-import { historyTable } from '../output/history.ts';
+import { operationTable } from '../output/operation-details.ts';
 import {
   driftLines,
   holdLine,
@@ -84,7 +84,7 @@ function description(resource: ResourceView, operations: OperationView[], now: n
     ...section('Outputs', facts(Object.entries(status.outputs).map(([label, value]) => [label, String(value)]))),
     ...section('Coming up', transitions),
     ...section('Settings', outline(Object.fromEntries(settings))),
-    ...section('Recent operations', operations.length > 0 ? historyTable(operations, now) : []),
+    ...section('Recent operations', operations.length > 0 ? operationTable(operations, now) : []),
     ...section('Asked for by', askerLines(operations, now)),
   ];
 }

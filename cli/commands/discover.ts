@@ -19,7 +19,7 @@ interface Search {
   problems: string[];
 }
 
-type Find = UnmanagedView & { account: string; command: string };
+type Adoptable = UnmanagedView & { account: string; command: string };
 
 /** One account that cannot be read does not hide the others. */
 async function search(client: DroverClient, { account, region }: Place, parent: string | undefined): Promise<Search> {
@@ -31,16 +31,16 @@ async function search(client: DroverClient, { account, region }: Place, parent: 
   }
 }
 
-function withCommand(session: Session, found: UnmanagedView, account: string, taken: Set<string>): Find {
+function withCommand(session: Session, found: UnmanagedView, account: string, taken: Set<string>): Adoptable {
   const { kind, region, external_id: id } = found;
   const name = claimName(taken, slugIfFaithful(found.name) ?? id);
   const place = [...(region ? ['--region', region] : []), ...(account === 'default' ? [] : ['--account', account])];
   return { ...found, account, command: session.commandLine('import', name, id, '--kind', kind, ...place) };
 }
 
-function findLines(finds: Find[]): Line[] {
-  if (finds.length === 0) return ['Found nothing that Drover does not manage.'];
-  const rows = finds.map(({ name, kind, account, region = '', orphan }) => [
+function adoptableLines(adoptable: Adoptable[]): Line[] {
+  if (adoptable.length === 0) return ['Found nothing that Drover does not manage.'];
+  const rows = adoptable.map(({ name, kind, account, region = '', orphan }) => [
     name,
     kind,
     account,
@@ -51,7 +51,7 @@ function findLines(finds: Find[]): Line[] {
     ...table(['NAME', 'KIND', 'ACCOUNT', 'REGION', ''], rows),
     ...section(
       'To adopt them',
-      finds.map(({ command }) => command),
+      adoptable.map(({ command }) => command),
     ),
   ];
 }
@@ -75,7 +75,7 @@ async function discover(session: Session, options: DiscoverOptions): Promise<voi
   const problems = searches.flatMap(({ account, problems }) => problems.map((text) => `${labelOf(account)}: ${text}`));
   const searched = searches.map(({ account, regions }) => ({ cloud: account.cloud, account: account.name, regions }));
   session.result({ items, searched, problems }, [
-    ...findLines(items),
+    ...adoptableLines(items),
     ...section('Looked in', searches.map(coverageOf)),
     ...section('Could not be read', problems),
   ]);

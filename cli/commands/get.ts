@@ -4,14 +4,11 @@ import { isProblem, type Phase, type ResourceView } from '../../client/index.ts'
 import { KIND_NAMES } from '../../clouds/registry.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { PHASES } from '../../model/contract/views.ts';
-import { duration } from '../../model/display/time.ts';
-import { nodesIn } from '../../model/nodes.ts';
 import { asBlock, own } from '../../model/spec/paths.ts';
 import { readings } from '../operations/polling.ts';
 import { workspaceOption } from '../options.ts';
-import { notesOf, phaseSpan, placeOf } from '../output/resources.ts';
-import { table } from '../output/table.ts';
-import { dim, type Line, plain, section, yellow } from '../output/text.ts';
+import { hasWorkspaces, resourceTable, rowFingerprint, troubleLines } from '../output/resource-table.ts';
+import { dim } from '../output/text.ts';
 import { CONCURRENCY, type Session } from '../session.ts';
 
 interface TagFilter {
@@ -28,10 +25,6 @@ interface GetOptions {
   tag?: TagFilter[];
   watch?: boolean;
 }
-
-const HEADINGS = ['NAME', 'KIND', 'ACCOUNT', 'REGION', 'PHASE', 'NODES', 'AGE'];
-/** One dead credential fails a whole account's work and checks for the same reason. */
-const MOST_REASONS = 5;
 
 function collectTag(text: string, earlier: TagFilter[] = []): TagFilter[] {
   const [key, ...rest] = text.split('=');
@@ -62,58 +55,12 @@ async function fetchAll(session: Session, names: string[], options: GetOptions):
   return (await pMap(names, fetchOne, { concurrency: CONCURRENCY })).flat();
 }
 
-function nodesOf({ status: { nodes } }: ResourceView): string {
-  return `${nodesIn(nodes.actual)}/${nodesIn(nodes.desired)}`;
-}
-
-const hasWorkspaces = (resources: ResourceView[]): boolean => resources.some(({ workspace }) => workspace);
-
-function rowOf(resource: ResourceView, now: number, withWorkspace: boolean): Line[] {
-  const { name, kind, account, status } = resource;
-  const age = duration(now - Date.parse(status.created_at));
-  return [
-    name,
-    kind,
-    account,
-    placeOf(resource),
-    phaseSpan(status),
-    nodesOf(resource),
-    age,
-    ...(withWorkspace ? [resource.workspace ?? '-'] : []),
-    yellow(notesOf(resource, now)),
-  ];
-}
-
-function tableOf(resources: ResourceView[], now: number): Line[] {
-  const withWorkspace = hasWorkspaces(resources);
-  return table(
-    [...HEADINGS, ...(withWorkspace ? ['WORKSPACE'] : []), 'NOTES'],
-    resources.map((resource) => rowOf(resource, now, withWorkspace)),
-  );
-}
-
-function reasonSection(title: string, reasons: string[]): Line[] {
-  const more = reasons.length - MOST_REASONS;
-  return section(title, [...reasons.slice(0, MOST_REASONS), ...(more > 0 ? [dim(`and ${more} more`)] : [])]);
-}
-
-function troubleLines(resources: ResourceView[]): Line[] {
-  const failures = resources.flatMap(({ name, status: { phase, message } }) =>
-    phase === 'failed' && message ? [`${name}: ${message}`] : [],
-  );
-  const checkErrors = resources.flatMap(({ name, status: { check_error } }) =>
-    check_error ? [`${name}: ${check_error.message}`] : [],
-  );
-  return [...reasonSection('Failed', failures), ...reasonSection('Checks are failing', checkErrors)];
-}
-
 /** Prints every resource, and from then on each one whose row has changed. */
 async function watch(session: Session, fetch: () => Promise<ResourceView[]>, signal: AbortSignal): Promise<void> {
   let known: Map<string, string> | undefined;
   let hadWorkspaces: boolean | undefined;
   const report = (resources: ResourceView[]): void => {
-    // Taken at one fixed time, since growing older is no change.
-    const rows = new Map(resources.map((each) => [each.name, `${each.generation} ${rowOf(each, 0, true).map(plain)}`]));
+    const rows = new Map(resources.map((each) => [each.name, rowFingerprint(each)]));
     const changed = ({ name }: ResourceView): boolean => rows.get(name) !== known?.get(name);
     const gone = [...(known?.keys() ?? [])].filter((name) => !rows.has(name));
     if (session.json) {
@@ -122,14 +69,14 @@ async function watch(session: Session, fetch: () => Promise<ResourceView[]>, sig
     } else {
       // The headings come first, and again if the columns change.
       const shown = [hadWorkspaces !== hasWorkspaces(resources), ...resources.map(changed)];
-      const lines = tableOf(resources, session.host.now()).filter((_, index) => shown[index]);
+      const lines = resourceTable(resources, session.host.now()).filter((_, index) => shown[index]);
       session.stdout.print([...lines, ...gone.map((name) => dim(`${name} is no longer listed`))]);
     }
     known = rows;
     hadWorkspaces = hasWorkspaces(resources);
   };
   report(await fetch());
-  for await (const resources of readings(session.host, fetch, { signal, crowd: 20 })) {
+  for await (const resources of readings(session.host, fetch, { signal, pollers: 20 })) {
     if (!session.stdout.screen.writable) return;
     report(resources);
   }
@@ -144,7 +91,7 @@ async function get(session: Session, names: string[], options: GetOptions, comma
   const nothing = filtered ? 'No resource matches.' : 'No resources yet. Declare some with "drover apply -f PATH".';
   session.result(
     names.length === 1 ? items[0] : { items },
-    items.length > 0 ? [...tableOf(items, session.host.now()), ...troubleLines(items)] : [nothing],
+    items.length > 0 ? [...resourceTable(items, session.host.now()), ...troubleLines(items)] : [nothing],
   );
 }
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { HistoryEntryView } from '../../client/index.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { wholeNumber } from '../options.ts';
-import { historyLines } from '../output/history-entries.ts';
+import { historyLines } from '../output/history.ts';
 import { dim } from '../output/text.ts';
 import type { Session } from '../session.ts';
 

@@ -15,7 +15,7 @@ interface ScopeOptions {
 
 type Scope = Pick<HoldView, 'scope' | 'name'>;
 
-interface Brake {
+interface HoldTarget {
   scope: Scope;
   /** How it is named on the command line. */
   words: string[];
@@ -23,7 +23,7 @@ interface Brake {
   release(): Promise<Reply<'releaseAll'>>;
 }
 
-function brakeFor(client: DroverClient, name: string | undefined, { account, all }: ScopeOptions): Brake {
+function targetOf(client: DroverClient, name: string | undefined, { account, all }: ScopeOptions): HoldTarget {
   if ([name, account, all].filter((given) => given !== undefined).length !== 1) {
     throw new CliError("Give exactly one of a resource's name, --account NAME and --all.");
   }
@@ -69,32 +69,32 @@ async function hold(
   options: ScopeOptions & { reason: string },
 ): Promise<void> {
   const client = await session.client();
-  const brake = brakeFor(client, name, options);
-  const placed = await brake.hold(options.reason);
+  const target = targetOf(client, name, options);
+  const placed = await target.hold(options.reason);
   // The hold stands, even if the others cannot be listed.
   const { items } = await client.listHolds().catch(() => ({ items: [] }));
   const beside = items.filter((each) => isAt(placed, each) && !isSame(placed, each));
   session.result(placed, [
     `Holding ${holdSubject(placed)}: Drover writes nothing to the cloud for it.`,
-    ['To lift the hold: ', bold(session.commandLine('release', ...brake.words))],
+    ['To lift the hold: ', bold(session.commandLine('release', ...target.words))],
     ...holdSection(session, 'It stands beside', beside),
   ]);
 }
 
 async function release(session: Session, name: string | undefined, options: ScopeOptions): Promise<void> {
   const client = await session.client();
-  const brake = brakeFor(client, name, options);
-  const subject = holdSubject(brake.scope);
-  const before = (await client.listHolds()).items.filter((each) => isAt(brake.scope, each));
+  const target = targetOf(client, name, options);
+  const subject = holdSubject(target.scope);
+  const before = (await client.listHolds()).items.filter((each) => isAt(target.scope, each));
   // Sent twice, a release would go on to lift everyone else's holds.
-  const reply = await checkedWrite(session.host, brake.release, async () => {
+  const reply = await checkedWrite(session.host, target.release, async () => {
     const { items } = await client.listHolds();
     return before.every((each) => items.some((other) => isSame(each, other))) ? undefined : { released: true };
   });
   const left = (await client.listHolds()).items;
   // Whose holds go depends on who asks, which only the control plane knows.
   const lifted = before.filter((each) => !left.some((other) => isSame(each, other)));
-  const othersStand = left.some((each) => isAt(brake.scope, each));
+  const othersStand = left.some((each) => isAt(target.scope, each));
   const count = lifted.length > 1 ? counted(lifted.length, 'hold') : `${othersStand ? 'your' : 'the'} hold`;
   session.result(reply, [
     reply.released ? `Lifted ${count} on ${subject}.` : `There was no hold on ${subject}.`,

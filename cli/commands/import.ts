@@ -7,7 +7,7 @@ import { type VariableOptions, varFileOption, varOption } from '../manifests/var
 import type { Job } from '../operations/jobs.ts';
 import { follow } from '../operations/perform.ts';
 import { fileOption, noWaitOption } from '../options.ts';
-import { destructionLines } from '../plans/render.ts';
+import { destructionLines } from '../plans/resource-lines.ts';
 import type { Session } from '../session.ts';
 
 interface ImportOptions extends VariableOptions {

@@ -5,7 +5,7 @@ import type { Job } from '../operations/jobs.ts';
 import { latestOperation } from '../operations/latest.ts';
 import { follow, perform } from '../operations/perform.ts';
 import { noWaitOption, wholeNumber } from '../options.ts';
-import { historyTable, operationLines } from '../output/history.ts';
+import { operationLines, operationTable } from '../output/operation-details.ts';
 import { dim } from '../output/text.ts';
 import type { Session } from '../session.ts';
 
@@ -15,7 +15,7 @@ async function list(session: Session, name: string, limit: number): Promise<void
     if (items.push(operation) > limit) break;
   }
   const older = items.splice(limit).length > 0 ? [dim('There are older ones; raise --limit to see them.')] : [];
-  session.result({ items }, [...historyTable(items, session.host.now()), ...older]);
+  session.result({ items }, [...operationTable(items, session.host.now()), ...older]);
 }
 
 async function show(session: Session, name: string, id: string): Promise<void> {

@@ -22,7 +22,7 @@ function noObject(session: Session, { name, status: { phase, message, operation 
 }
 
 /** Why the outputs may be incomplete or out of date. */
-function doubtAbout({ name, status: { phase, check_error } }: ResourceView): string | undefined {
+function caveatAbout({ name, status: { phase, check_error } }: ResourceView): string | undefined {
   if (check_error) return `The checks of ${name} are failing, so its outputs may be out of date.`;
   if (phase === 'ready' || phase === 'drifted') return undefined;
   return `${name} ${phase === 'failed' ? 'has' : 'is'} ${phase}, so its outputs may change.`;
@@ -33,8 +33,8 @@ async function output(session: Session, name: string, key: string | undefined): 
   const outputs = outputsOf(resource);
   const keys = Object.keys(outputs);
   if (keys.length === 0) throw noObject(session, resource);
-  const doubt = doubtAbout(resource);
-  if (doubt) session.stderr.print([warningLine(doubt)]);
+  const caveat = caveatAbout(resource);
+  if (caveat) session.stderr.print([warningLine(caveat)]);
   if (key === undefined)
     return session.result(
       outputs,

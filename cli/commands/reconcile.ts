@@ -13,7 +13,7 @@ import type { Session } from '../session.ts';
 const PATIENCE_MILLISECONDS = 5 * 60_000;
 
 /** Waits for the queued check, or for an operation, which reads the cloud anyway. */
-async function checked(session: Session, before: ResourceView, signal: AbortSignal): Promise<ResourceView> {
+async function waitForCheck(session: Session, before: ResourceView, signal: AbortSignal): Promise<ResourceView> {
   const { host } = session;
   const client = await session.client();
   const deadline = host.now() + PATIENCE_MILLISECONDS;
@@ -43,7 +43,7 @@ async function reconcile(session: Session, name: string, wait: boolean): Promise
   const earlier = await latestOperation(client, name);
   const { resource: before } = await client.reconcile(name);
   if (!wait) return session.result(before, [`A check of ${name} is queued.`]);
-  let resource = await session.interruptible((signal) => checked(session, before, signal));
+  let resource = await session.interruptible((signal) => waitForCheck(session, before, signal));
   // A quick correction may be over already, so the history is asked and not the status.
   const operation = await latestOperation(client, name);
   if (operation && (operation.id !== earlier?.id || operation.status === 'running')) {

@@ -14,6 +14,8 @@ interface RetryOptions {
   wait: boolean;
 }
 
+const DESTRUCTIVE_PURPOSES = ['delete', 'expire', 'sleep', 'replace', 'roll', 'promote', 'abort'];
+
 /** The failure may be days old, so what it would destroy is shown and asked for again. */
 async function confirmDestruction(session: Session, name: string, options: RetryOptions): Promise<void> {
   const client = await session.client();
@@ -22,16 +24,10 @@ async function confirmDestruction(session: Session, name: string, options: Retry
   if (failed?.status !== 'failed') return;
   const calls = [...failed.steps.filter((step) => step.status !== 'succeeded'), ...(failed.calls_not_made ?? [])];
   const destructive = calls.filter((call) => call.destructive);
-  if (
-    destructive.length === 0 &&
-    !['delete', 'expire', 'sleep', 'replace', 'roll', 'promote', 'abort'].includes(failed.purpose ?? failed.type)
-  )
-    return;
+  const purpose = failed.purpose ?? failed.type;
+  if (destructive.length === 0 && !DESTRUCTIVE_PURPOSES.includes(purpose)) return;
   const lines = destructive.map((call) => ['  ', ...callSpans(call)]);
-  session.narrator.print([
-    warningLine(`this destroys what the failed ${failed.purpose ?? failed.type} did not.`),
-    ...lines,
-  ]);
+  session.narrator.print([warningLine(`this destroys what the failed ${purpose} did not.`), ...lines]);
   await confirm(session, `Retry ${name}?`, options);
 }
 

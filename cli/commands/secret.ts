@@ -10,7 +10,7 @@ import type { Line } from '../output/text.ts';
 import { askHidden } from '../prompts.ts';
 import type { Session } from '../session.ts';
 
-const WAYS = 'Type it at the prompt, pipe it in, or give --from-file PATH.';
+const HOW_TO_GIVE_A_VALUE = 'Type it at the prompt, pipe it in, or give --from-file PATH.';
 
 async function readValue(session: Session, name: string, file: string | undefined): Promise<string> {
   if (file === undefined && session.host.stdin.isTTY) {
@@ -27,12 +27,14 @@ async function readValue(session: Session, name: string, file: string | undefine
 
 async function set(session: Session, [name = '', ...extra]: string[], file: string | undefined): Promise<void> {
   if (extra.length > 0 || name.includes('=')) {
-    throw new CliError("A secret's value is never an argument, where shell history would keep it.", { hint: WAYS });
+    throw new CliError("A secret's value is never an argument, where shell history would keep it.", {
+      hint: HOW_TO_GIVE_A_VALUE,
+    });
   }
   if (!SECRET_NAME.test(name)) throw new CliError(`That is not a valid name: ${SECRET_NAME_RULE}.`);
   const client = await session.client();
   const value = await readValue(session, name, file);
-  if (value === '') throw new CliError('The value is empty; nothing was stored.', { hint: WAYS });
+  if (value === '') throw new CliError('The value is empty; nothing was stored.', { hint: HOW_TO_GIVE_A_VALUE });
   const secret = await client.putSecret(name, value);
   const changed = secret.changed !== false;
   const lines: Line[] = [changed ? `Stored ${name}.` : `${name} already has this value.`];

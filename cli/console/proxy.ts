@@ -4,8 +4,8 @@ import { text } from 'node:stream/consumers';
 import { isLoopback } from '../../client/connect.ts';
 import { type Fetch, RequestError } from '../../client/index.ts';
 import { ADDRESSES } from '../../client/routes.ts';
-import { answerProblem } from '../../local/gateway.ts';
 import { SAFETY_HEADERS, servePage } from '../../local/pages.ts';
+import { answerProblem } from '../../local/problem.ts';
 import { HOSTING_PATH, TOKEN_HEADER } from '../../model/contract/hosting.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { closeServer, isForeign, listenOnLoopback } from '../../simulators/loopback.ts';
@@ -77,7 +77,7 @@ export async function startProxy({ endpoint, send, port }: ProxyOptions): Promis
       return refuse(401, 'Open the address that "drover console" printed: its token is new at each launch.');
     }
     if (isRoute) return forward(request, response, endpoint + url.pathname + url.search, send);
-    if (request.method === 'GET' && (await servePage(url, response, hosting))) return;
+    if (request.method === 'GET' && servePage(url, response, hosting)) return;
     answerProblem(response, 404, 'not-found', `There is no route ${request.method} ${url.pathname}.`);
   };
 

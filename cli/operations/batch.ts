@@ -6,7 +6,7 @@ import { dim, green, red, yellow } from '../output/text.ts';
 import type { Session } from '../session.ts';
 import type { Job } from './jobs.ts';
 import { awaitedBy, type Outcome, wentWell, wentWrong } from './outcomes.ts';
-import { PACE_OF_PEOPLE, readings } from './polling.ts';
+import { APPROVAL_PACE, readings } from './polling.ts';
 import type { Progress } from './progress.ts';
 
 const MET_A_HOLD = 'It has met a hold, and goes on after the release unless it is cancelled.';
@@ -58,9 +58,10 @@ export class Batch {
     const client = await this.#session.client();
     const read = (): Promise<ApprovalView> => client.getApproval(approval.id);
     const onOutage = (): void => this.#progress.updateApproval(name, approval);
+    // Those that began to wait first keep the quickest pace.
     const place = ++this.#awaiting;
-    const crowd = (): number => Math.min(place, this.#awaiting);
-    const polling = { signal: this.#signal, pace: PACE_OF_PEOPLE, crowd, onOutage };
+    const pollers = (): number => Math.min(place, this.#awaiting);
+    const polling = { signal: this.#signal, pace: APPROVAL_PACE, pollers, onOutage };
     try {
       this.#progress.updateApproval(name, approval);
       for await (approval of readings(this.#session.host, read, polling)) {
@@ -93,12 +94,9 @@ export class Batch {
     const read = (): Promise<OperationView> => client.getOperation(name, operation.id);
     const onOutage = (): void =>
       this.#progress.update({ ...operation, message: 'The control plane is not answering.' });
+    const polling = { signal: this.#signal, pollers: ++this.#following, onOutage };
     try {
-      for await (operation of readings(this.#session.host, read, {
-        signal: this.#signal,
-        crowd: ++this.#following,
-        onOutage,
-      })) {
+      for await (operation of readings(this.#session.host, read, polling)) {
         this.#progress.update(operation);
         if (operation.status !== 'running') break;
         if (failOnHold && isHeld(operation)) throw new Error(MET_A_HOLD);

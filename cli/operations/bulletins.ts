@@ -9,11 +9,11 @@ export interface Bulletin {
   topic: string;
   line: Line;
   /** It tells of what is under way, which a terminal redraws instead. */
-  passing?: boolean;
+  transient?: boolean;
 }
 
 /** What a running operation is at, such as `Replacing`. */
-export function activityOf(operation: OperationView): string {
+export function progressVerb(operation: OperationView): string {
   if (operation.cancelled_by) return 'Cancelling';
   return isHeld(operation) ? 'Waiting on a hold' : wordsFor(operation).doing;
 }
@@ -23,7 +23,7 @@ function stepBulletins(operation: OperationView, now: number): Bulletin[] {
   return steps.flatMap((step, index): Bulletin[] => {
     const state = stepState(step, operation);
     const topic = `step ${earlier_steps + index} ${state}`;
-    const bulletin = { topic, line: stepSpans(step, operation, now), passing: state === 'running' };
+    const bulletin = { topic, line: stepSpans(step, operation, now), transient: state === 'running' };
     if (!step.error || (state !== 'running' && state !== 'unknown')) return [bulletin];
     const label = state === 'unknown' ? 'No clear answer: ' : 'Trying again: ';
     return [bulletin, { topic: `${topic} ${step.error.code}`, line: [yellow(label), failureText(step.error)] }];
@@ -35,11 +35,11 @@ function waitingBulletins(operation: OperationView): Bulletin[] {
   if (cancelled_by) return [{ topic: 'cancel', line: yellow(`Cancelled by ${cancelled_by}; no further call is made`) }];
   if (!message) return [];
   if (isHeld(operation)) return [{ topic: message, line: [yellow('Waiting for a release. '), message] }];
-  return [{ topic: message, line: dim(message), passing: true }];
+  return [{ topic: message, line: dim(message), transient: true }];
 }
 
 /** Without a step nothing was built, and the last word must not say that it was. */
-function lastWord(operation: OperationView): string {
+function doneVerb(operation: OperationView): string {
   const builtNothing = operation.steps.length === 0 && operation.type === 'create';
   return builtNothing ? 'Stored, with nothing to build,' : wordsFor(operation).done;
 }
@@ -48,7 +48,7 @@ function endingLines(operation: OperationView, now: number): Line[] {
   const { status, error, kept = [], calls_not_made = [] } = operation;
   const time = elapsed(operation, now);
   const keptLines = kept.map((id) => yellow(`Left in the cloud, and still billed: ${id}`));
-  if (status === 'succeeded') return [green(`${lastWord(operation)} in ${time}`), ...keptLines];
+  if (status === 'succeeded') return [green(`${doneVerb(operation)} in ${time}`), ...keptLines];
   const ending = status === 'failed' ? red(`Failed after ${time}`) : yellow(`Stopped after ${time}`);
   return [
     [ending, error ? `: ${failureText(error)}` : ''],

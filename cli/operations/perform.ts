@@ -51,9 +51,9 @@ function advice(session: Session, outcomes: Outcome[], interrupted: boolean, opt
 }
 
 /** The work is not at its end where Drover cleans up or tries again by itself, or waits for a promotion. */
-async function sequels(session: Session, outcomes: Outcome[]): Promise<Line[]> {
+async function followUpLines(session: Session, outcomes: Outcome[]): Promise<Line[]> {
   const client = await session.client();
-  const sequelOf = async ({ name, status: ending, operation }: Outcome): Promise<Line[]> => {
+  const followUpOf = async ({ name, status: ending, operation }: Outcome): Promise<Line[]> => {
     // Only advice, which must not hide how the work ended.
     const resource = await client.getResource(name).catch(() => undefined);
     if (!resource) return [];
@@ -70,7 +70,7 @@ async function sequels(session: Session, outcomes: Outcome[]): Promise<Line[]> {
     ({ status, operation }) =>
       status === 'failed' || status === 'cancelled' || (status === 'succeeded' && operation?.purpose === 'replace'),
   );
-  return (await pMap(unfinished, sequelOf, { concurrency: CONCURRENCY })).flat();
+  return (await pMap(unfinished, followUpOf, { concurrency: CONCURRENCY })).flat();
 }
 
 /** Runs the jobs, says how they ended and sets the exit code. Ctrl-C detaches; it cancels nothing. */
@@ -80,7 +80,7 @@ export function follow(session: Session, jobs: Job[], options: JobOptions): Prom
     const worked = outcomes.some(({ status }) => status !== 'idle');
     const closing = [
       ...(worked && jobs.length > 1 ? [summary(outcomes)] : []),
-      ...(signal.aborted ? [] : await sequels(session, outcomes)),
+      ...(signal.aborted ? [] : await followUpLines(session, outcomes)),
       ...advice(session, outcomes, signal.aborted, options),
     ];
     if (closing.length > 0) session.narrator.print(['', ...closing]);

@@ -5,26 +5,26 @@ import type { Host } from '../host.ts';
 interface Pace {
   shortestPause: number;
   longestPause: number;
-  /** The pause is at least this for each of the crowd. */
-  pausePerMember: number;
+  /** The pause is at least this times the number of pollers. */
+  pausePerPoller: number;
   longestOutage: number;
 }
 
 /** It sits out a redeploy or a change of network. */
-const PACE_OF_WORK: Pace = { shortestPause: 200, longestPause: 5000, pausePerMember: 50, longestOutage: 120_000 };
+const OPERATION_PACE: Pace = { shortestPause: 200, longestPause: 5000, pausePerPoller: 50, longestOutage: 120_000 };
 
 /** For a wait that may take hours. */
-export const PACE_OF_PEOPLE: Pace = {
+export const APPROVAL_PACE: Pace = {
   shortestPause: 2000,
   longestPause: 15_000,
-  pausePerMember: 250,
+  pausePerPoller: 250,
   longestOutage: 900_000,
 };
 
 export interface Polling {
   signal: AbortSignal;
   /** How many things are being polled side by side; many take turns more slowly. */
-  crowd?: number | (() => number);
+  pollers?: number | (() => number);
   pace?: Pace;
   onOutage?(): void;
 }
@@ -47,14 +47,14 @@ function unlessAborted<Value>(read: () => Promise<Value>, signal: AbortSignal): 
 export async function* readings<Value extends object>(
   host: Host,
   read: () => Promise<Value>,
-  { signal, crowd = 1, pace = PACE_OF_WORK, onOutage }: Polling,
+  { signal, pollers = 1, pace = OPERATION_PACE, onOutage }: Polling,
 ): AsyncGenerator<Value> {
   const startedAt = host.now();
   let answeredAt = startedAt;
   for (;;) {
     const eased = Math.min((host.now() - startedAt) / 20, pace.longestPause);
-    const members = typeof crowd === 'number' ? crowd : crowd();
-    await host.wait(Math.max(pace.shortestPause, eased, members * pace.pausePerMember), signal);
+    const count = typeof pollers === 'number' ? pollers : pollers();
+    await host.wait(Math.max(pace.shortestPause, eased, count * pace.pausePerPoller), signal);
     if (signal.aborted) return;
     try {
       const value = await unlessAborted(read, signal);

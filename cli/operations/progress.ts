@@ -5,8 +5,8 @@ import { elapsed, relative } from '../../model/display/time.ts';
 import type { Printer } from '../output/printer.ts';
 import { bold, cyan, dim, type Line, type Span, spansOf, yellow } from '../output/text.ts';
 import type { Session } from '../session.ts';
-import { activityOf, bulletinsOf } from './bulletins.ts';
-import { PACE_OF_PEOPLE } from './polling.ts';
+import { bulletinsOf, progressVerb } from './bulletins.ts';
+import { APPROVAL_PACE } from './polling.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MILLISECONDS = 100;
@@ -52,15 +52,15 @@ export class Progress {
     if (status === 'running') this.#running.set(resource, operation);
     else this.#running.delete(resource);
 
-    for (const { topic, line, passing } of bulletinsOf(operation, now)) {
+    for (const { topic, line, transient } of bulletinsOf(operation, now)) {
       const key = `${resource} ${id} ${topic}`;
-      if (this.#said.has(key) || (passing && this.#footer)) continue;
+      if (this.#said.has(key) || (transient && this.#footer)) continue;
       this.#said.add(key);
       this.say(resource, line);
     }
     const silent = now - (this.#lastSaidAt.get(resource) ?? now) >= LONGEST_SILENCE_MILLISECONDS;
     if (status === 'running' && silent && !this.#footer) {
-      this.say(resource, dim(`Still ${activityOf(operation).toLowerCase()} (${elapsed(operation, now)})`));
+      this.say(resource, dim(`Still ${progressVerb(operation).toLowerCase()} (${elapsed(operation, now)})`));
     }
   }
 
@@ -74,7 +74,7 @@ export class Progress {
     // One line speaks for all that wait, since this may go on for hours. It must not be late by the next reading.
     const now = this.#now();
     const silence = now - Math.max(...this.#lastSaidAt.values());
-    if (this.#footer || silence + PACE_OF_PEOPLE.longestPause < LONGEST_SILENCE_MILLISECONDS) return;
+    if (this.#footer || silence + APPROVAL_PACE.longestPause < LONGEST_SILENCE_MILLISECONDS) return;
     const others = this.#pending.size > 1 ? `, and for ${this.#pending.size - 1} more` : '';
     this.say(name, dim(`Still waiting for the approval of ${approval.id} ${timesOf(approval, now)}${others}`));
   }
@@ -99,7 +99,7 @@ export class Progress {
     const rows = [...this.#running.values()].map((operation): Line => {
       const held = isHeld(operation);
       const step = held ? undefined : operation.steps.findLast(({ status }) => status === 'running');
-      const activity = ` ${step?.summary ?? activityOf(operation)} `;
+      const activity = ` ${step?.summary ?? progressVerb(operation)} `;
       const notes = [elapsed(step ?? operation, now), operation.message].filter(Boolean);
       return [this.#label(operation.resource), held ? yellow('‖') : spinner, activity, dim(`(${notes.join('; ')})`)];
     });

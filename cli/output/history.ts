@@ -1,51 +1,25 @@
-import type { OperationView } from '../../client/index.ts';
-import { purposeOf, stepState } from '../../model/display/operations.ts';
-import { elapsed, moment, relative } from '../../model/display/time.ts';
-import { askerText } from './authors.ts';
-import { callSpans, failureText, statusSpan, stepSpans } from './operations.ts';
-import { facts, table } from './table.ts';
-import { bold, counted, dim, indented, type Line, red, section, yellow } from './text.ts';
+import type { HistoryEntryView } from '../../client/index.ts';
+import { moment } from '../../model/display/time.ts';
+import { inline } from '../../model/display/values.ts';
+import { askerText, authorText } from './authors.ts';
+import { differenceLines } from './differences.ts';
+import { bold, counted, dim, indented, type Line } from './text.ts';
 
-export function historyTable(operations: OperationView[], now: number): Line[] {
-  const rows = operations.map((operation) => {
-    const { id, cause, started_at, requested_by, asked_by, approved_by = [] } = operation;
-    const onBehalf = asked_by && asked_by.caller !== requested_by;
-    const approval = approved_by.length > 0 ? dim(`, approved by ${approved_by.join(' and ')}`) : '';
-    const requester = [requested_by, onBehalf ? dim(` for ${asked_by.caller}`) : '', approval];
-    const times = [relative(started_at, now), elapsed(operation, now)];
-    return [id, purposeOf(operation), cause, statusSpan(operation), ...times, requester];
-  });
-  return table(['ID', 'PURPOSE', 'CAUSE', 'STATUS', 'STARTED', 'TOOK', 'REQUESTED BY'], rows);
+/** A heading that says when and what, then who, why and which fields. */
+function entryLines(entry: HistoryEntryView, now: number): Line[] {
+  const { at, resource, summary, message, operation, approval, asked_by, edits = [], more_edits } = entry;
+  const body = [
+    dim(
+      `by ${authorText(entry)}${operation ? `, operation ${operation}` : ''}${approval ? `, request ${approval}` : ''}`,
+    ),
+    ...(message ? [inline(message)] : []),
+    ...(asked_by ? [`Asked for by ${askerText(asked_by, now)}`] : []),
+    ...edits.flatMap(differenceLines),
+    ...(more_edits ? [dim(`and ${counted(more_edits, 'more field')}`)] : []),
+  ];
+  return [[dim(`${moment(at, now)}  `), resource ? bold(`${resource}: `) : '', summary], ...indented(body, 4)];
 }
 
-export function operationLines(operation: OperationView, now: number): Line[] {
-  const { id, resource, cause, error, earlier_steps, calls_not_made = [] } = operation;
-  const overview = facts([
-    ['Status', statusSpan(operation)],
-    ['Message', operation.message],
-    ['Error', error && failureText(error)],
-    ['Cause', cause],
-    ['Requested by', operation.requested_by],
-    ['Approved by', operation.approved_by?.join(', ')],
-    ['Asked for by', operation.asked_by && askerText(operation.asked_by, now)],
-    ['Cancelled by', operation.cancelled_by],
-    ['Generation', String(operation.generation)],
-    ['Started', moment(operation.started_at, now)],
-    ['Took', elapsed(operation, now)],
-    ['Execution', operation.execution],
-  ]);
-  const steps = operation.steps.flatMap((step): Line[] => {
-    const paint = stepState(step, operation) === 'failed' ? red : yellow;
-    return [
-      [...stepSpans(step, operation, now), step.request_id ? dim(` request ${step.request_id}`) : ''],
-      ...(step.error && step.status !== 'succeeded' ? [paint(`  ${failureText(step.error)}`)] : []),
-    ];
-  });
-  return [
-    [bold(`${purposeOf(operation)} of ${resource}`), dim(` (operation ${id})`)],
-    ...indented(overview),
-    ...section('Steps', [...(earlier_steps ? [dim(`after ${counted(earlier_steps, 'earlier step')}`)] : []), ...steps]),
-    ...section('Calls not made', calls_not_made.map(callSpans)),
-    ...section('Left in the cloud, and still billed', operation.kept ?? []),
-  ];
+export function historyLines(entries: HistoryEntryView[], now: number): Line[] {
+  return entries.flatMap((entry, index) => [...(index > 0 ? [''] : []), ...entryLines(entry, now)]);
 }

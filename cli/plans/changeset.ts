@@ -54,8 +54,8 @@ export function without(changeset: Changeset, found: InputProblem[]): Changeset 
 
 function checkFlags({ workspace, prune, revision, takeOver, allowEmpty }: PlanningOptions): void {
   const flags = { '--prune': prune, '--revision': revision, '--take-over': takeOver };
-  const [needy] = Object.entries(flags).find(([, value]) => value !== undefined) ?? [];
-  if (needy && workspace === undefined) throw new CliError(`${needy} needs --workspace NAME.`);
+  const [dependentFlag] = Object.entries(flags).find(([, value]) => value !== undefined) ?? [];
+  if (dependentFlag && workspace === undefined) throw new CliError(`${dependentFlag} needs --workspace NAME.`);
   if (allowEmpty && !prune) throw new CliError('--allow-empty needs --prune.');
 }
 
@@ -72,13 +72,13 @@ export async function planFiles(
   // Only the control plane knows whether an object has to be built, and so whether it needs its passwords.
   const loaded = await readManifests(session.host, paths, { ...options, building: false, allowEmpty: prune });
   const { manifests } = loaded;
-  const isWhole = loaded.problems.length === 0;
-  if (isWhole && manifests.length === 0 && !allowEmpty) {
+  const allLoaded = loaded.problems.length === 0;
+  if (allLoaded && manifests.length === 0 && !allowEmpty) {
     const hint = 'If that is meant, add --allow-empty.';
     throw new CliError(`The input holds no manifest, so --prune would delete all of ${terms.workspace}.`, { hint });
   }
-  if (!isWhole && !keepGoing) return { ...terms, plans: [], removals: [], problems: loaded.problems, notes: [] };
-  if (isWhole) refuseStrangers('--rebuild', rebuild, manifests);
+  if (!allLoaded && !keepGoing) return { ...terms, plans: [], removals: [], problems: loaded.problems, notes: [] };
+  if (allLoaded) refuseStrangers('--rebuild', rebuild, manifests);
   await onLoaded?.();
 
   const toPlan = manifests.map((each) => ({ ...each, revive, rebuild: rebuild.includes(each.name) || undefined }));
@@ -90,7 +90,7 @@ export async function planFiles(
     renameClashes(plans, manifests),
   );
   if (!prune) return changeset;
-  const { problems: unprunable, ...pruning } = isWhole
+  const { problems: unprunable, ...pruning } = allLoaded
     ? await planPruning(session, manifests, changeset.plans, terms)
     : nothingPruned('a file failed to load');
   return without({ ...changeset, ...pruning }, unprunable);

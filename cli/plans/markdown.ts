@@ -9,7 +9,8 @@ import { counted, type Line, plain } from '../output/text.ts';
 import type { Changeset } from './changeset.ts';
 import { changesAnything, consentArguments, isSkipped, needsConsent, type Planned } from './planning.ts';
 import type { Removal } from './removals.ts';
-import { fateOf, planLines, removalLines, summaryOf, totalOf } from './render.ts';
+import { summaryOf, totalOf } from './render.ts';
+import { fateOf, planLines, removalLines } from './resource-lines.ts';
 
 /**
  * GitHub takes 65,536 characters. Bytes are never fewer, however it counts characters, and what is left over lets a

@@ -4,7 +4,7 @@ import { formatPath } from '../../model/spec/paths.ts';
 import { demandLines } from '../approvals/words.ts';
 import { columns } from '../output/table.ts';
 import { bold, dim, green, indented, type Line, red, type Span, section, yellow } from '../output/text.ts';
-import { callsAndWarnings } from '../plans/render.ts';
+import { callsAndWarnings } from '../plans/resource-lines.ts';
 import type { Leftover } from './clean-up.ts';
 import type { Report, StepResult } from './report.ts';
 import type { TrialStep } from './steps.ts';
@@ -18,7 +18,7 @@ const STATUSES: Record<StepResult['status'], Span> = {
   'not-run': dim('not run'),
 };
 
-function differenceLines({ setup, dropped }: Subject): Line[] {
+function editLines({ setup, dropped }: Subject): Line[] {
   const edits = setup.edits.map(({ path, to, why }): Line => {
     const value = to === undefined ? 'left out' : typeof to === 'string' ? to : JSON.stringify(to);
     return [`${formatPath(path)}: ${value}`, dim(` (${why})`)];
@@ -38,7 +38,7 @@ export function proposalLines(subject: Subject, steps: TrialStep[], plan: PlanVi
       ` in the account ${manifest.account}, as `,
       bold(name),
     ],
-    ...section('It differs from the file', differenceLines(subject)),
+    ...section('It differs from the file', editLines(subject)),
     ...section(
       'Steps',
       steps.map(({ title, whySkipped }, index) => [

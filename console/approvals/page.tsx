@@ -18,7 +18,7 @@ const MOST_RECENT = 20;
 const stateOf = (approvals: ApprovalView[]): string =>
   approvals.map(({ id, status, approved_by }) => [id, status, ...approved_by].join()).join();
 
-function useCountKeptUp(approvals: ApprovalView[]): void {
+function useMastheadRefresh(approvals: ApprovalView[]): void {
   useEffect(() => void dispatchEvent(new Event(PENDING_CHANGED)), [stateOf(approvals)]);
 }
 
@@ -55,7 +55,7 @@ export function ApprovalsPage(): JSX.Element {
   });
   const { pending = [], decided = [] } = live.value ?? {};
   const mine = pending.filter(awaitsCaller);
-  useCountKeptUp(pending);
+  useMastheadRefresh(pending);
   const about = mine.length > 0 ? `${counted(mine.length, 'request')} waiting for you` : 'Nothing is waiting for you.';
   return (
     <>
@@ -76,7 +76,7 @@ export function ApprovalPage({ id }: { id: string }): JSX.Element {
     pause: ({ approval }) => (approval?.status === 'pending' ? PAUSES.usual : undefined),
   });
   const approval = live.value?.approval;
-  useCountKeptUp(approval ? [approval] : []);
+  useMastheadRefresh(approval ? [approval] : []);
   if (!live.value) return <Freshness reading={live} />;
   if (!approval) return <NotFound>There is no such request.</NotFound>;
   return (

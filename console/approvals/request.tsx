@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { ApprovalView } from '../../client/index.ts';
 import { callerName } from '../../model/display/operations.ts';
-import { deletesObject, fateOf } from '../../model/display/plans.ts';
+import { deletesObject, requestHeadline } from '../../model/display/plans.ts';
 import { api } from '../api.ts';
 import { Demand, Destroys, Plan } from '../plan/plan.tsx';
 import { operationPath, resourcePath } from '../routing.ts';
@@ -45,7 +45,7 @@ function Decision({ approval, onChange }: RequestProps): JSX.Element {
           {open === 'approve' && <Destroys destroys={plan.destroys} />}
           <p>
             {open === 'approve'
-              ? `Once each of its rules has an approval, ${resource} ${fateOf(approval, now)}.`
+              ? `Once each of its rules has an approval, ${resource} ${requestHeadline(approval, now)}.`
               : `Nothing happens to ${resource}, and whoever asked sees your message.`}
           </p>
         </Dialog>
@@ -64,7 +64,11 @@ export function Request({ approval, onChange }: RequestProps): JSX.Element {
     <Card title={requestTitle(approval)} aside={<Badge state={status} />}>
       <div class="columns">
         <div class="stack">
-          <Plan name={resource} plan={{ ...approval.plan, needs_approval: undefined }} fate={fateOf(approval, now)} />
+          <Plan
+            name={resource}
+            plan={{ ...approval.plan, needs_approval: undefined }}
+            fate={requestHeadline(approval, now)}
+          />
         </div>
         <div class="stack">
           <Facts

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { PlanView } from '../../client/index.ts';
 import { deletesObject } from '../../model/display/plans.ts';
 import { Calls, Destroys } from '../plan/plan.tsx';
-import { Setback, useAttempt } from '../ui/attempt.tsx';
+import { AttemptNotice, useAttempt } from '../ui/attempt.tsx';
 import { Buttons } from '../ui/buttons.tsx';
 import { Dialog, useDialogs } from '../ui/dialog.tsx';
 import { MessageField } from '../ui/fields.tsx';
@@ -35,7 +35,7 @@ export function Apply({ name, plan, message, onMessage, apply }: ApplyProps): JS
         } as const);
   return (
     <div class="card-foot">
-      <Setback of={attempt} />
+      <AttemptNotice of={attempt} />
       <MessageField value={message} onChange={onMessage} />
       <Buttons choices={[{ ...choice, whyNot }]} />
       {open && (

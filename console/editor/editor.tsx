@@ -8,7 +8,7 @@ import { changesAnything, Plan } from '../plan/plan.tsx';
 import { OwnedByGit } from '../resource/warnings.tsx';
 import { navigate, resourcePath } from '../routing.ts';
 import { SecretDialog } from '../secrets/dialog.tsx';
-import { Setback, useAttempt } from '../ui/attempt.tsx';
+import { AttemptNotice, useAttempt } from '../ui/attempt.tsx';
 import { Buttons } from '../ui/buttons.tsx';
 import { useDialogs } from '../ui/dialog.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -143,7 +143,7 @@ export function Editor({ draftKey, name, stored, asked, earlier }: Opening): JSX
         <div ref={result}>
           <Card title="Plan">
             {planning.busy && <Notice tone="busy">Planning against the cloud…</Notice>}
-            <Setback of={planning} />
+            <AttemptNotice of={planning} />
             {!review && !planning.busy && (
               <p class="muted">A plan reads the live cloud and lists each call. Nothing changes until you apply it.</p>
             )}

@@ -31,7 +31,10 @@ function Byline({ entry }: { entry: HistoryEntryView }): JSX.Element {
   );
 }
 
-function WayBack({ entry, within }: { entry: HistoryEntryView } & Pick<EntriesProps, 'within'>): JSX.Element | null {
+function RollbackLink({
+  entry,
+  within,
+}: { entry: HistoryEntryView } & Pick<EntriesProps, 'within'>): JSX.Element | null {
   const { event, generation, uid } = entry;
   if (!within?.mayGoBack || generation === undefined || (event !== 'apply' && event !== 'import')) return null;
   const { name, resource } = within;
@@ -62,7 +65,7 @@ function Entry({ entry, within }: { entry: HistoryEntryView } & Pick<EntriesProp
       <p class="references">
         {resource && operation && <a href={operationPath(within?.name ?? resource, operation)}>Its operation</a>}
         {approval && <a href={approvalPath(approval)}>The request</a>}
-        <WayBack entry={entry} within={within} />
+        <RollbackLink entry={entry} within={within} />
       </p>
     </li>
   );

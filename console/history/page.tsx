@@ -11,7 +11,7 @@ import { Search } from '../ui/search.tsx';
 import { clockTime } from '../ui/time.tsx';
 import { Entries } from './entries.tsx';
 
-interface Stretch {
+interface EntriesRead {
   entries: HistoryEntryView[];
   /** Null once the oldest entry has been read. */
   next?: string | null;
@@ -34,7 +34,7 @@ export function HistoryPage({ query }: { query: URLSearchParams }): JSX.Element 
   const [rounds, setRounds] = useState(1);
   const fits = filterOf(query);
   const most = rounds * SHOWN_AT_A_TIME;
-  const live = useLive<Stretch>({
+  const live = useLive<EntriesRead>({
     subject: `${query} ${rounds}`,
     async read(before) {
       const newest = await api.listHistory({ limit: LIMITS.pageSize });

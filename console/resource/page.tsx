@@ -9,7 +9,7 @@ import { Holds } from '../holds/holds.tsx';
 import { PAUSES, useLive } from '../live.ts';
 import { Kept } from '../operation/outcome.tsx';
 import { Destroys } from '../plan/plan.tsx';
-import { Setback, useAttempt } from '../ui/attempt.tsx';
+import { AttemptNotice, useAttempt } from '../ui/attempt.tsx';
 import { PhaseBadge, Tag } from '../ui/badge.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Card, Freshness, Heading, NotFound, underFleet } from '../ui/page.tsx';
@@ -103,7 +103,7 @@ export function ResourcePage({ name }: { name: string }): JSX.Element {
     <>
       <Freshness reading={live} />
       <ResourceHeading resource={resource} actions={actions} />
-      <Setback of={reconciling} />
+      <AttemptNotice of={reconciling} />
       {isChecking(live.value) && <Notice tone="busy">A check against the cloud is queued.</Notice>}
       <FailingChecks status={status} />
       <Holds holds={status.holds} onChange={live.refresh} />

@@ -31,7 +31,7 @@ export function useAttempt(): Attempt {
   return { ...state, run };
 }
 
-export function Setback({ of: { problem, approval } }: { of: Attempt }): JSX.Element | null {
+export function AttemptNotice({ of: { problem, approval } }: { of: Attempt }): JSX.Element | null {
   if (problem) return <Notice tone="bad">{problem}</Notice>;
   if (!approval) return null;
   return (

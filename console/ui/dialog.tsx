@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Setback, useAttempt } from './attempt.tsx';
+import { AttemptNotice, useAttempt } from './attempt.tsx';
 import { Buttons } from './buttons.tsx';
 import { MessageField, TextField } from './fields.tsx';
 
@@ -47,7 +47,7 @@ export function Dialog(props: DialogProps): JSX.Element {
         {consent !== undefined && (
           <TextField label={`Type ${consent} to confirm`} value={typed} onChange={setTyped} first />
         )}
-        <Setback of={attempt} />
+        <AttemptNotice of={attempt} />
         <Buttons
           choices={[
             { label: attempt.approval ? 'Close' : 'Go back', onPress: close },

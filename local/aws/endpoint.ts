@@ -63,8 +63,8 @@ export async function startAwsEndpoint({
   onWriteFailure = () => {},
 }: EndpointOptions): Promise<AwsEndpoint> {
   // It hands out cloud credentials, so another program on this machine must not be able to ask.
-  const pass = randomUUID().replaceAll('-', '');
-  const accessKeyOf = (caller: string): string => `${caller}-${pass}`;
+  const runSecret = randomUUID().replaceAll('-', '');
+  const accessKeyOf = (caller: string): string => `${caller}-${runSecret}`;
   const server = await openTableStore(tableFolder, onWriteFailure);
   const { listener: serveTable, drained } = draining(server.listeners('request')[0] as RequestListener);
 
@@ -86,8 +86,8 @@ export async function startAwsEndpoint({
   };
 
   const serve = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    const [, caller, shown] = request.headers.authorization?.match(/Credential=(\w+)-(\w+)\//) ?? [];
-    if (!caller || shown !== pass || isForeign(request)) {
+    const [, caller, givenSecret] = request.headers.authorization?.match(/Credential=(\w+)-(\w+)\//) ?? [];
+    if (!caller || givenSecret !== runSecret || isForeign(request)) {
       throw new AwsError('UnrecognizedClientException', "This endpoint serves the local stack's functions only.");
     }
     if (sts && request.headers['content-type']?.startsWith('application/x-www-form-urlencoded')) {

@@ -76,7 +76,7 @@ const REQUEST_FATES: Record<Exclude<ApprovalView['request'], 'apply'>, string> =
   abort: 'will go back to its old object: the new one is deleted',
 };
 
-export function fateOf({ request, plan }: ApprovalView, now: number): string {
+export function requestHeadline({ request, plan }: ApprovalView, now: number): string {
   return request === 'apply' ? headline(plan, now) : REQUEST_FATES[request];
 }
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { historyLines } from '../../../cli/output/history-entries.ts';
+import { historyLines } from '../../../cli/output/history.ts';
 import { plain } from '../../../cli/output/text.ts';
 import { inHours, NOW } from './views.ts';
 

@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { activityOf, bulletinsOf } from '../../../cli/operations/bulletins.ts';
-import { historyTable, operationLines } from '../../../cli/output/history.ts';
+import { bulletinsOf, progressVerb } from '../../../cli/operations/bulletins.ts';
+import { operationLines, operationTable } from '../../../cli/output/operation-details.ts';
 import { plain } from '../../../cli/output/text.ts';
 import { call, NOW, operation, step } from './views.ts';
 
 const progress = (fields) => bulletinsOf(operation(fields), NOW).map(({ line }) => plain(line));
 const details = (fields) => operationLines(operation(fields), NOW).map(plain).join('\n');
-const row = (fields) => plain(historyTable([operation(fields)], NOW)[1]);
+const row = (fields) => plain(operationTable([operation(fields)], NOW)[1]);
 
 it.each([
   [{ purpose: 'replace' }, 'Replacing', 'Replaced', 'replace'],
@@ -43,7 +43,7 @@ describe('an operation that stopped', () => {
       steps: [step({ status: 'running', outcome: 'unknown', error: { message: 'Reset.' } })],
     };
     const line = '? Call Grow (Grow)  outcome unknown: it may or may not take effect';
-    const lasting = bulletinsOf(operation(fields), NOW).filter(({ passing }) => !passing);
+    const lasting = bulletinsOf(operation(fields), NOW).filter(({ transient }) => !transient);
     expect(lasting.slice(1, 3).map((each) => plain(each.line))).toEqual([line, 'No clear answer: Reset.']);
     expect(details(fields)).toContain(line);
   });
@@ -61,6 +61,6 @@ it.each([
   [{ cancelled_by: 'bob' }, 'Cancelling', 'being cancelled'],
 ])('a running operation with %j is "%s"', (fields, activity, status) => {
   const running = { status: 'running', ...fields };
-  expect(activityOf(operation(running))).toBe(activity);
+  expect(progressVerb(operation(running))).toBe(activity);
   expect(row(running)).toContain(`  ${status}  `);
 });
