@@ -252,3 +252,15 @@ it('a sleep rule does not undo the cancel of a protected wake', async () => {
   await runTo(bed, 24 + 23);
   expect(object()).toBeUndefined();
 });
+
+it("an apply that stores only settings is not answered with a rule's operation", async () => {
+  const { bed } = await running(await scheduled(TAG_RULES, EARLY), QUICK);
+  const replaced = { ...EARLY, release_version: 'EMR-5.18.0' };
+  await cancelled(bed, bed.api.putResource(NAME, await scheduled(TAG_RULES, replaced), { replace: true }));
+  await bed.until(() => bed.machines.running.length > 0);
+
+  const manifest = await scheduled(TAG_RULES, replaced, ENFORCE);
+  const { operation, resource } = await bed.api.putResource(NAME, manifest, { replace: true });
+
+  expect([operation, resource.policy.drift]).toEqual([undefined, 'enforce']);
+});

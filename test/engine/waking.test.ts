@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { Bed } from '../bed/bed.ts';
-import { running } from '../bed/examples.ts';
+import { running, viewsOf } from '../bed/examples.ts';
 import { cancelled, NAME, OFFICE_HOURS, QUICK, runTo, scheduled } from './office.ts';
 
 it('wakes with the earlier spec after an apply that had nothing to build was cancelled', async () => {
@@ -31,6 +31,53 @@ it('wakes after a delete that took over from a sleep was cancelled', async () =>
   await bed.until(() => bed.writes.includes('DeleteCluster'));
 
   await cancelled(bed, bed.api.deleteResource(NAME));
+  expect(object()).toBeUndefined();
+  await runTo(bed, 24 + 9);
+
+  expect(object()).toBeDefined();
+});
+
+it('wakes an object whose create was cancelled, and which a sleep then found ready', async () => {
+  const bed = await Bed.open(QUICK);
+  const { operation } = await bed.api.putResource(NAME, await scheduled(OFFICE_HOURS));
+  await bed.until(() => bed.writes.includes('RunCluster'));
+  await bed.api.cancel(NAME, operation.id);
+
+  await bed.finished(bed.api.sleep(NAME));
+  await runTo(bed, 24 + 9);
+
+  expect((await viewsOf(bed).status()).phase).toBe('ready');
+});
+
+it('builds no failed replacement, though an apply that joined the sleep was cancelled', async () => {
+  const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  const manifest = await scheduled(OFFICE_HOURS, { release_version: 'EMR-5.18.0' });
+  bed.simulation.switches.set('alicloud.create_ends_as', 'START_FAILED');
+  await bed.finished(bed.api.putResource(NAME, manifest, { replace: true }));
+  bed.simulation.switches.clear();
+  await runTo(bed, 19.9);
+  await bed.until(() => bed.machines.running.length > 0);
+
+  await cancelled(bed, bed.api.putResource(NAME, manifest));
+  await runTo(bed, 48 + 9);
+
+  expect(object()).toBeUndefined();
+  await bed.finished(bed.api.wake(NAME));
+  expect(object()).toBeDefined();
+});
+
+it('wakes at the next rule, and no sooner, after two applies whose creates got no answer', async () => {
+  const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  await runTo(bed, 21);
+  bed.simulation.faults.push({ action: 'RunCluster', fault: 'lose-request', times: 1000, seconds: 0 });
+  const request = bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, { policy: { protect: true } }));
+  await request;
+  await bed.advance(60);
+  await cancelled(bed, request);
+
+  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS)));
+  bed.simulation.faults = [];
+  await runTo(bed, 24 + 6);
   expect(object()).toBeUndefined();
   await runTo(bed, 24 + 9);
 

@@ -2,13 +2,7 @@
 import type { Cloud, CloudFailure } from '../../../model/cloud.ts';
 import type { FailureView } from '../../../model/contract/views.ts';
 import { secondsOf } from '../../../model/manifest/duration.ts';
-import {
-  type Authority,
-  canBuild,
-  deletesResource,
-  putsToSleep,
-  standsInForWake,
-} from '../../store/records/authority.ts';
+import { type Authority, canBuild, deletesResource, standsInForWake } from '../../store/records/authority.ts';
 import type { Failure, Retry } from '../../store/records/failure.ts';
 import type { Result } from '../../store/records/lock.ts';
 import { hasObject, type Resource } from '../../store/records/resource.ts';
@@ -45,7 +39,8 @@ function leavesUnbuilt(resource: Resource, authority: Authority, { status }: Res
   if (authority.type === 'delete' && status === 'failed') return true;
   if (deletesResource(authority)) return resource.incarnation !== undefined && !hasObject(resource);
   // A wake is a rule's own work, and the next one is free to try.
-  if (!canBuild(authority) || standsInForWake(authority) || putsToSleep(authority)) return false;
+  if (!canBuild(authority) || standsInForWake(authority)) return false;
+  if (authority.type === 'apply' && authority.sleep && !authority.followsUnbuilt) return false;
   return !hasObject(resource) || resource.incarnation?.neverReady === true;
 }
 

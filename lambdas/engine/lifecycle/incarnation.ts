@@ -73,9 +73,12 @@ export function recordObservation(resource: Resource, observation: MaskedObserva
   const { spec, health, outputs, nodes, notes = [], identity } = observation;
   const fits = Buffer.byteLength(JSON.stringify(spec)) <= MOST_OBSERVED_BYTES;
   resource.observed = { spec: fits ? spec : null, health, outputs, nodes, notes };
-  const { incarnation } = resource;
+  const { incarnation, failures } = resource;
   if (isBound(incarnation)) incarnation.identity ??= identity;
-  if (incarnation && health.state === 'ready') incarnation.neverReady = undefined;
+  if (!incarnation?.neverReady || health.state !== 'ready') return;
+  incarnation.neverReady = undefined;
+  // The apply has built its object after all, though it did not stay to see that.
+  if (failures.apply) failures.apply.unbuilt = false;
 }
 
 /** Names the claim that the resource wants, and lets go of any other. */

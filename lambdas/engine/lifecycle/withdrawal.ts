@@ -10,9 +10,13 @@ import { afterWarning } from '../decision/expiry.ts';
 import type { Services } from '../services.ts';
 import { giveUpRestoring } from './nodes.ts';
 
+/** It has an object, or an open create may yet make one. A create that has left no trace does not count. */
+const isBuilt = (resource: Resource): boolean =>
+  isBound(resource.incarnation) ? hasObject(resource) : resource.intent !== undefined;
+
 /** The object stays until a rule next decides the state. One that the delete has reached cannot stay. */
 export function withdrawSleep(services: Services, resource: Resource, since: number = services.now()): void {
-  const isDue = hasObject(resource) && !desiredStateOf(resource, services.now()).present;
+  const isDue = isBuilt(resource) && !desiredStateOf(resource, services.now()).present;
   if (isDue) resource.override = { present: true, since };
 }
 
@@ -32,8 +36,7 @@ export function withdrawWake(
 ): void {
   // An open delete may have had no effect, and then this would send it again.
   if (resource.intent?.role === 'delete') return;
-  const built = isBound(resource.incarnation) ? hasObject(resource) : resource.intent !== undefined;
-  if (built || !desiredStateOf(resource, services.now()).present) return;
+  if (isBuilt(resource) || !desiredStateOf(resource, services.now()).present) return;
   resource.override = { present: false, since, untilApply: type === 'apply' || undefined };
 }
 

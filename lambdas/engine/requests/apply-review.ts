@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Purpose } from '../../../model/contract/views.ts';
 import { isSameSpec } from '../../../model/manifest/defaults.ts';
-import { type ApplyAuthority, leavesSpecAlone, putsToSleep } from '../../store/records/authority.ts';
+import { type ApplyAuthority, leavesSpecAlone, putsToSleep, standsInForWake } from '../../store/records/authority.ts';
 import { forbidsBuilding } from '../../store/records/failure.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { discards, hasConsent, mayRebuild } from '../admission/consent.ts';
@@ -80,7 +80,8 @@ function hasSlept({ old }: Proposal, { action }: Work): boolean {
   const running = lockOf(old)?.authority;
   if (running?.type === 'apply' && running.wake) return true;
   if (running) return running.type === 'wake' || putsToSleep(running);
-  return !incarnation || incarnation.state === 'deleting' || (incarnation.neverReady === true && 'wake' in failures);
+  const wasWaking = Object.values(failures).some(({ authority }) => standsInForWake(authority));
+  return !incarnation || incarnation.state === 'deleting' || (incarnation.neverReady === true && wasWaking);
 }
 
 function wakeOf(services: Services, { old }: Proposal, { action }: Work): ApplyAuthority['wake'] {
@@ -107,6 +108,7 @@ async function admitApply(
     asOf: situation.readAt,
     sleep: action === 'sleep' ? sleepOf(services, proposal) : undefined,
     wake: hasSlept(proposal, work) ? wakeOf(services, proposal, work) : undefined,
+    followsUnbuilt: old?.failures.apply?.unbuilt || (running?.type === 'apply' && running.followsUnbuilt) || undefined,
     rebuilds: action === 'create' || (running !== undefined && mayRebuild(running)),
     replaces: consents ? candidate.incarnation?.id : undefined,
     discards: consents ? discardedBy(proposal) : undefined,
@@ -173,5 +175,5 @@ export function whySettingsOnly(
     : messageOf(admission, 'not-disposable', 'dependants');
   const reasons = [...aboutResource(obstacle), ...problems];
   if (reasons.length > 0) return describeProblems(reasons);
-  return work.action === 'replace' ? 'it needs a replacement' : undefined;
+  return work.action === 'replace' ? 'it needs a replacement, which the next apply plans' : undefined;
 }

@@ -150,7 +150,8 @@ function endIfDone(services: Services, resource: Resource): void {
 interface Judged {
   record: Resource;
   newParents: string[];
-  leftAlone?: true;
+  /** Whatever runs for the resource is none of this request's doing. */
+  startsNothing?: boolean;
 }
 
 /** The record with this manifest accepted. It stores nothing, and throws if the apply is refused. */
@@ -173,7 +174,7 @@ async function judge(
   if (old && applied !== undefined) {
     await requireApproval(services, caller, await askOfLeftAlone(services, old, applied, submission, caller));
     joinWorkspace(services, old, old, caller, applied);
-    return { record: old, newParents: [], leftAlone: true };
+    return { record: old, newParents: [], startsNothing: true };
   }
   if (old) endIfDone(services, old);
   const proposal = await propose(services, stored, submission, caller);
@@ -196,7 +197,9 @@ async function judge(
     accept(services, proposal, review, permit, caller);
   } else await storeSettings(services, proposal);
   recordApply(services, proposal, caller);
-  return { record: candidate, newParents: newParents(proposal) };
+  // The success of a rule's work would be taken for that of the whole manifest.
+  const startsNothing = !permit && lockOf(candidate)?.operation.cause !== 'request';
+  return { record: candidate, newParents: newParents(proposal), startsNothing };
 }
 
 export async function apply(services: Services, application: Application): Promise<Accepted> {
@@ -211,6 +214,5 @@ export async function apply(services: Services, application: Application): Promi
     await joinParents(services, judged.record, judged.newParents);
     return judged.record;
   });
-  // Whatever runs for it is none of this request's doing.
-  return judged?.leftAlone ? { resource: accepted.resource } : accepted;
+  return judged?.startsNothing ? { resource: accepted.resource } : accepted;
 }

@@ -20,6 +20,8 @@ export interface ApplyAuthority extends Building {
    * With `new`, this manifest is what asks for the object just now.
    */
   wake?: 'due' | 'new';
+  /** An earlier apply never built its object. Unless this one succeeds, no rule builds that after the sleep either. */
+  followsUnbuilt?: boolean;
   /** The incarnation that it replaces although no edit needs that. */
   discards?: string;
   /** The consent was given for a replacement that creates first, whatever the manifest says by now. */
