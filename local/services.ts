@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { built } from '../bin/built.js';
 import { type Config, checkIntervalSeconds, restSeconds, secretPrefix } from '../infra/config.ts';
 import type { PriceFile } from '../model/cost/price-file.ts';
-import { secondsOf } from '../model/manifest/duration.ts';
 import type { Rules } from '../model/rules/schema.ts';
 import type { Clouds } from './accounts.ts';
 import { startAwsEndpoint } from './aws/endpoint.ts';
 import { eventBusActions } from './aws/event-bus.ts';
 import { LocalQueue } from './aws/queue.ts';
+import { LocalSchedule } from './aws/schedule.ts';
 import { LocalSecrets } from './aws/secrets-manager.ts';
 import { LocalStepFunctions } from './aws/step-functions.ts';
 import { LocalSts } from './aws/sts.ts';
@@ -129,28 +129,19 @@ export async function startServices(options: ServiceOptions): Promise<Services> 
     onWriteFailure,
   });
 
-  const { ScheduleExpression = '', Targets } = only(resourcesOf(template, 'AWS::Events::Rule'), 'schedule');
-  const rate = secondsOf(ScheduleExpression.replace(/^rate\((\d+ \w)\w*\)$/, '$1')) ?? 0;
-  const interval = config ? checkIntervalSeconds(config) : rate;
-  let timer: NodeJS.Timeout | undefined;
-  let sweeping = false;
-  const sweep = async (): Promise<void> => {
-    // At a high speed one machine cannot keep up with the schedule, and the queue would grow without end.
-    if (sweeping || queue.hasBacklog) return;
-    sweeping = true;
-    const event = { source: 'aws.events', 'detail-type': 'Scheduled Event', time: new Date(), detail: {} };
-    await Promise.allSettled(Targets.map(({ Arn }) => deliver(Arn, event)));
-    sweeping = false;
-  };
+  const schedule = new LocalSchedule({
+    rule: only(resourcesOf(template, 'AWS::Events::Rule'), 'schedule'),
+    intervalSeconds: config && checkIntervalSeconds(config),
+    speed,
+    deliver,
+    hasBacklog: () => queue.hasBacklog,
+  });
 
   return {
     invoke,
-    startSchedule() {
-      timer = setInterval(sweep, (interval * 1000) / speed);
-      void sweep();
-    },
+    startSchedule: () => schedule.start(),
     async close() {
-      clearInterval(timer);
+      schedule.close();
       queue.close();
       machines.close();
       await Promise.all(functions.map((each) => each.close()));
