@@ -1,6 +1,6 @@
 /** When a cron pattern fires on a wall clock, which knows no zone. Its days and its times of day are found apart. */
 import { Cron, CronPattern } from 'croner';
-import { remembered } from './remembered.ts';
+import { remembered } from '../remembered.ts';
 
 /** Later, or earlier. */
 export type Direction = 1 | -1;

@@ -1,5 +1,5 @@
 import { CronDate } from 'croner';
-import { remembered } from './remembered.ts';
+import { remembered } from '../remembered.ts';
 
 const HOUR_MS = 3_600_000;
 /** Longer than the time that daylight saving skips or repeats anywhere. */

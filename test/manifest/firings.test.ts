@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { remembered } from '../../model/manifest/remembered.ts';
+import { remembered } from '../../model/remembered.ts';
 import { comingFirings, cronOf, pastFirings } from '../../model/manifest/schedule.ts';
 
 const HOUR = 3_600_000;

@@ -11,6 +11,7 @@ import {
 } from '@azure/identity';
 import type { Account } from '../../../model/accounts.ts';
 import { CALL_TIMEOUT_MS } from '../../../model/cloud.ts';
+import { remembered } from '../../../model/remembered.ts';
 import { AGENT_OPTIONS } from '../../kit/requests.ts';
 import type { AzureCredential } from './cloud.ts';
 import { NotSent, signInFailure, toCloudError } from './errors.ts';
@@ -46,12 +47,15 @@ export function originsOf(account: Account): typeof PUBLIC_CLOUD {
   throw new NotSent('refused', 'InsecureEndpoint', message);
 }
 
+/** Each takes a megabyte and some 30 ms, since it has to hold the public authorities too. */
+const trusting = remembered(4, (ca: string) => createSecureContext({ ca: [...rootCertificates, ca] }));
+
 export function transportOf({ ca_certificate: ca }: Account): PipelineOptions {
   return {
     // With an agent of its own, the SDK leaves the proxy variables alone.
     agent: new Agent({
       ...AGENT_OPTIONS,
-      secureContext: ca ? createSecureContext({ ca: [...rootCertificates, ca] }) : undefined,
+      secureContext: ca ? trusting(ca) : undefined,
     }),
     retryOptions: { maxRetries: 0 },
     redirectOptions: { maxRetries: 0 },

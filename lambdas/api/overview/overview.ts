@@ -45,13 +45,18 @@ function covers({ scope, name }: HoldView, summary: Summary): boolean {
 const byKey = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> =>
   Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>;
 
+type Ranked = FleetView['items'][number] & { urgency: number };
+
+const mostUrgent = (items: Ranked[], count: number): Ranked[] =>
+  items.sort((one, other) => one.urgency - other.urgency || (one.name < other.name ? -1 : 1)).slice(0, count);
+
 export async function readOverview(services: Services, access: Access, query: FleetQuery): Promise<FleetView> {
   const holds = await listHolds(services, access);
   const isFound = searchFor(query.q ?? '');
   const values = byKey(FACETS, () => new Set<string>());
   const counts = byKey(STANDINGS, () => 0);
-  const matching: (FleetView['items'][number] & { urgency: number })[] = [];
-  let [total, nodes] = [0, 0];
+  let ranked: Ranked[] = [];
+  let [total, nodes, matching] = [0, 0, 0];
 
   for await (const summary of listed(services, access, Boolean(query.q))) {
     const { name, kind, phase, listing } = summary;
@@ -69,17 +74,19 @@ export async function readOverview(services: Services, access: Access, query: Fl
     );
     for (const standing of standings) counts[standing] += 1;
     if (query.standing && !standings.includes(query.standing)) continue;
-    matching.push({ name, standings, stamp: listing?.stamp ?? '', urgency: urgencyOf(standings) });
+    matching += 1;
+    ranked.push({ name, standings, stamp: listing?.stamp ?? '', urgency: urgencyOf(standings) });
+    // A large fleet is never in memory whole.
+    if (ranked.length > 2 * query.limit) ranked = mostUrgent(ranked, query.limit);
   }
 
-  matching.sort((one, other) => one.urgency - other.urgency || (one.name < other.name ? -1 : 1));
   return {
     total,
     nodes,
     facets: byKey(FACETS, (facet) => [...values[facet]].sort()),
     counts,
-    matching: matching.length,
-    items: matching.slice(0, query.limit).map(({ urgency: _, ...item }) => item),
+    matching,
+    items: mostUrgent(ranked, query.limit).map(({ urgency: _, ...item }) => item),
     holds,
   };
 }
