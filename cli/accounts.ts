@@ -27,7 +27,7 @@ export const labelOf = ({ cloud, name }: AccountView): string => `${cloud} ${nam
 /** Alibaba's regions are cn-hangzhou or ap-southeast-1 in form, and Tencent's ap-guangzhou. Azure is not searched by region. */
 const cloudOfRegion = (region: string): string => (/^cn-|\d$/.test(region) ? 'alicloud' : 'tencentcloud');
 
-/** Among accounts of both clouds, a region goes only to its own, since the other would refuse it. */
+/** With both Alibaba and Tencent accounts, a region goes only to the cloud that has it: the other would refuse. */
 export async function choosePlaces(client: DroverClient, { account, cloud, region }: AccountFilter): Promise<Place[]> {
   const { items } = await client.listAccounts();
   const chosen = items.filter((each) => each.name === (account ?? each.name) && each.cloud === (cloud ?? each.cloud));

@@ -14,7 +14,7 @@ export interface Host {
   now(): number;
   /** Ends early, without an error, once the signal aborts. */
   wait(milliseconds: number, signal?: AbortSignal): Promise<void>;
-  /** Hears the next Ctrl-C, hang-up or request to terminate, in place of dying of it. Returns how to stop listening. */
+  /** On Ctrl-C, a hang-up or SIGTERM, calls the listener instead of exiting. Returns how to undo that. */
   onInterrupt(listener: () => void): () => void;
 }
 

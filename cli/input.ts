@@ -4,7 +4,7 @@ import type { Host } from './host.ts';
 
 export const STANDARD_INPUT = '-';
 
-/** Reads a file, or standard input for `-`, and stops at the limit. Its errors read on from the file's name. */
+/** Reads a file, or standard input for `-`, up to the limit. An error's message is meant to follow the file's name. */
 export async function readText(host: Host, path: string, mostBytes: number): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;

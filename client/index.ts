@@ -80,7 +80,7 @@ function conditionOn(etag: string | null | undefined): Record<string, string> {
   return etag === null ? { 'if-none-match': '*' } : { 'if-match': etag };
 }
 
-/** An empty list needs a word, or it could not be told from none at all. */
+/** An empty list is sent as `none`, since leaving the parameter out means something else. */
 const listed = (items: string[] | undefined): string | undefined => items && (items.join() || 'none');
 
 function applyQuery({ workspace, revision, takeOver, onlyChanged }: ApplyOptions): Call['query'] {

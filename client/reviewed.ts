@@ -1,6 +1,6 @@
 import type { PlanView, PutOptions } from './index.ts';
 
-/** Ties an apply to the plan that was shown: the same generation and secrets, and no destructive step but those listed. */
+/** Ties an apply to the plan that was shown: the same generation and secrets, and no other destructive step. */
 export function asReviewed(plan: PlanView): Pick<PutOptions, 'etag' | 'approve' | 'secretVersions'> {
   return {
     etag: plan.etag ?? null,

@@ -157,7 +157,7 @@ export class Transport {
     this.options = options;
   }
 
-  /** Makes one call. It is tried again if it was turned away, or if it failed in passing and is safe to repeat. */
+  /** Makes one call. It is tried again if it was turned away, or if the failure is transient and a repeat is safe. */
   async send<Name extends RouteName>(route: Name, given: Call = {}): Promise<Reply<Name>> {
     const { options } = this;
     const call = withKey(options, route, given);

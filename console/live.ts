@@ -77,7 +77,7 @@ export function useLive<Value>(source: Source<Value>): Live<Value> {
   return { ...reading, refresh: () => refresh.current() };
 }
 
-/** For what is too dear to read again by itself, or must not change under the reader. */
+/** For what is too expensive to poll, or must not change while someone is looking at it. */
 export function useOnce<Value>(read: () => Promise<Value>): Reading<Value> {
   return useLive<Value>({ read: async (before) => before ?? read(), pause: () => undefined, slow: true });
 }

@@ -15,7 +15,7 @@ const SECTIONS = {
   '/accounts': 'Accounts',
 };
 
-/** Seldom, since every open tab does it. The approvals' own page is quicker, and tells of a change. */
+/** Long, since every open tab polls. The approvals page polls more often, and sends `PENDING_CHANGED`. */
 const COUNT_EVERY_MILLISECONDS = 60_000;
 
 function AwaitedCount(): JSX.Element | null {

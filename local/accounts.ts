@@ -6,7 +6,7 @@ import { SIMULATORS } from '../simulators/registry.ts';
 import { type SimulatedAccount, startSimulators } from '../simulators/server.ts';
 import { localIssuer } from './issuer.ts';
 
-/** The accounts that a local stack drives, and what stands behind them. */
+/** The accounts that a local stack drives, simulated or real. */
 export interface Clouds {
   /** Where the simulators are. Real accounts have none. */
   url?: string;

@@ -81,6 +81,7 @@ export class LocalFunction {
       const timer = setTimeout(() => {
         const errorMessage = `Task timed out after ${Timeout} seconds`;
         this.#retire(sandbox, errorMessage);
+        // The timeout is reported when the thread exits, so that the function is dead by the time its caller hears.
         sandbox.running.set(id, () => settle({ id, errorType: 'Sandbox.Timedout', errorMessage }));
         void sandbox.worker.terminate();
       }, Timeout * 1000);

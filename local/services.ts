@@ -70,10 +70,10 @@ export function sdkEnvironment(url: string, accessKey: string): Record<string, s
   };
 }
 
-/** Everything in the template that stands behind the API. */
+/** Starts everything in the template except API Gateway. */
 export async function startServices(options: ServiceOptions): Promise<Services> {
   const { template, folder, clouds, config, rules, prices, speed, log, observe, onWriteFailure } = options;
-  // They stand in for the layers of a deployed stack.
+  // These files stand in for the Lambda layers of a deployed stack.
   const rulesFile = join(folder, 'rules-in-force.json');
   if (rules) replaceFile(rulesFile, JSON.stringify(rules));
   const pricesFile = join(folder, 'prices-in-force.json');

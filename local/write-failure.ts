@@ -1,6 +1,6 @@
 import { SetupError } from '../infra/config.ts';
 
-/** LevelDB gives only the system's words, and no code. */
+/** LevelDB's errors have no code, so the system's words are matched too. */
 const NO_ROOM = /ENOSPC|EDQUOT|EFBIG|no space left|quota exceeded|file too large|not enough space/i;
 
 /** LevelDB's errors wrap the one that says what happened. */

@@ -101,7 +101,7 @@ async function apply(session: Session, options: ApplyOptions): Promise<void> {
   const { file, plan, yes, keepGoing } = options;
   if (plan !== undefined) return applySaved(session, plan, options);
   if (!file) throw new CliError('Say what to apply: -f PATH for manifests, or --plan FILE for a saved plan.');
-  // With no question to wait for it is announced before planning, so that an older pipeline cannot make the plan stale.
+  // With --yes, the revision is announced before planning, so that an older pipeline cannot make the plan stale.
   const changeset = await planFiles(session, file, options, yes ? () => announceRevision(session, options) : undefined);
   if (!keepGoing) refuseIfAny(changeset.problems);
   await applyChangeset(session, changeset, options);

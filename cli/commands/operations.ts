@@ -40,6 +40,7 @@ const hasFailed = ({ status }: OperationView): boolean => status === 'failed';
 async function cancel(session: Session, name: string, id: string | undefined, wait: boolean): Promise<void> {
   const client = await session.client();
   const { status } = id === undefined ? await client.getResource(name) : {};
+  // With nothing running, a cancel stops the retries of the operation that failed.
   const failed = status?.retry_at ? (await client.listOperations(name)).items.find(hasFailed) : undefined;
   const target = id ?? status?.operation ?? failed?.id;
   if (!target) throw new CliError(`No operation is running on ${name}.`);

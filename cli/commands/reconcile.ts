@@ -44,7 +44,7 @@ async function reconcile(session: Session, name: string, wait: boolean): Promise
   const { resource: before } = await client.reconcile(name);
   if (!wait) return session.result(before, [`A check of ${name} is queued.`]);
   let resource = await session.interruptible((signal) => waitForCheck(session, before, signal));
-  // A quick correction may be over already, so the history is asked and not the status.
+  // A quick correction may be over already, so it is looked for in the history and not in the status.
   const operation = await latestOperation(client, name);
   if (operation && (operation.id !== earlier?.id || operation.status === 'running')) {
     const [outcome] = await follow(session, [{ name, send: async () => operation }], { wait });

@@ -6,7 +6,7 @@ import { yamlDocument, yamlLines } from '../manifests/yaml.ts';
 import { fileOption } from '../options.ts';
 import type { Session } from '../session.ts';
 
-/** The least that any command asks of a manifest. */
+/** The loosest checks, so that it prints any manifest that some other command would take. */
 const RULES = { building: false, specOptional: true };
 
 export function register(program: Command, session: Session): void {

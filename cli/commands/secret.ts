@@ -21,7 +21,7 @@ async function readValue(session: Session, name: string, file: string | undefine
     return value;
   }
   const text = await readTextOrFail(session.host, file ?? STANDARD_INPUT, LIMITS.secretBytes);
-  // The line ending that `echo` or an editor adds is no part of a password.
+  // The line ending that `echo` or an editor adds is not part of the password.
   return text.replace(/\r?\n$/, '');
 }
 

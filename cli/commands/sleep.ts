@@ -35,6 +35,7 @@ function tellWhatIsNext(session: Session, { status }: ResourceView): void {
 
 async function awaitOverride(session: Session, pending: ApprovalPending, options: OverrideOptions): Promise<void> {
   const name = pending.approval.resource;
+  // The request has been sent already. A job that throws `ApprovalPending` goes on to wait for the approval.
   const job: Job = { name, idle: 'The cloud needs no change', send: () => Promise.reject(pending) };
   const items = await follow(session, [job], options);
   session.result({ items }, []);

@@ -54,7 +54,7 @@ async function planCreate(client: DroverClient, { name, manifest, source }: Subj
     const problems = problemsOf(error, source.name).map(source.locate);
     throw new CliError('The trial cannot start. Nothing was changed.', { problems });
   });
-  // The clean-up deletes whatever has this name.
+  // The name must be free, since the clean-up deletes whatever has it.
   if (plan.etag !== undefined) throw new CliError(`There is already a resource called ${name}. Run the trial again.`);
   return plan;
 }

@@ -43,7 +43,7 @@ async function validate(session: Session, { file, rules: rulesFile, ...variables
   const { manifests = [], problems: ofManifests = [] } = file
     ? await readManifests(session.host, file, { ...variables, refuseBadValues: true })
     : {};
-  // Prices come from the control plane.
+  // A guardrail on cost cannot be checked here, since only the control plane has prices.
   const costly = rules?.guardrails.filter(({ when, require }) => mentionsCost(when, require)) ?? [];
   const offline = rules && { ...rules, guardrails: rules.guardrails.filter((each) => !costly.includes(each)) };
   const broken = offline ? await Promise.all(manifests.map((manifest) => checkGuardrails(offline, manifest))) : [];

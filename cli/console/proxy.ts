@@ -24,7 +24,7 @@ export interface ConsoleProxy {
   close(): Promise<void>;
 }
 
-/** Past API Gateway's own limit, and short of the page's. */
+/** Longer than API Gateway's timeout, and shorter than the page's. */
 const TIMEOUT_MILLISECONDS = 35_000;
 const REQUEST_HEADERS = ['content-type', 'if-match', 'if-none-match', 'idempotency-key'];
 const REPLY_HEADERS = ['content-type', 'etag', 'retry-after'];

@@ -17,7 +17,7 @@ export const MOST_READ = {
   documents: 20_000 * HEAP_SHARES,
   values: 600_000 * HEAP_SHARES,
   problems: 20_000,
-  // They are the slowest to parse, and count as no values.
+  // Broken documents are the slowest to parse, and the limit on values does not catch them.
   'bytes of unreadable documents': 512 * 1024,
 } as const;
 
@@ -52,7 +52,7 @@ export class Allowance {
     this.spend('lines', lineEndsIn(text), file);
   }
 
-  /** Its bytes were counted with its file, but for those that its aliases add. */
+  /** The document's text was counted with its file, so only the bytes that its aliases add are counted here. */
   spendOn({ value, problems, writtenLength }: SourceDocument, file: string): void {
     let [values, characters] = [0, 0];
     const count = (each: unknown): void => {

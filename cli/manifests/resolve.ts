@@ -78,7 +78,7 @@ function merged(shape: Shape, filled: Traced[]): { traced: Traced | undefined; c
 
 async function resolve(candidate: Candidate, given: Variables, expansion: Expansion): Promise<Resolved> {
   const { source, layers, problems } = candidate;
-  // Without all its bases, the checks would only mislead. After a repeated key of its own, they still help.
+  // Without all its bases, the checks would only mislead. They still help if its only fault is a repeated key.
   const isReadable = source.value !== undefined && problems.length === source.problems.length;
   if (!isReadable) return unresolved(source, problems);
   const filled = filledLayers(candidate, expansion);

@@ -9,7 +9,7 @@ import type { Bases, Lineage } from './bases.ts';
 import { type FoundFile, identityOf } from './files.ts';
 import { problemAt, type Source, type SourceReader } from './sources.ts';
 
-/** A file of variables may have one called `name`, but hardly these beside it. */
+/** A file of variables may have a `name` too, so it takes one of these as well to make a manifest. */
 const MANIFEST_FIELDS = ['kind', 'extends', 'spec', 'external_id'];
 
 export interface Candidate extends Lineage {
@@ -22,7 +22,7 @@ function isNamed({ source, layers }: Candidate): boolean {
   return name !== null && MANIFEST_FIELDS.some((field) => field in asBlock(source.value));
 }
 
-/** The field that is unknown may be its name, misspelt. */
+/** A document with a spec and an unknown field may be a manifest whose `name` is misspelt. */
 function isMisspelt({ value }: Source): boolean {
   const fields = Object.keys(asBlock(value));
   return (
@@ -61,7 +61,7 @@ export async function selectManifests(
     try {
       for (const source of await reader.read(path)) {
         const lineage = await bases.lineageOf(source);
-        // The reader has noted the document's own, which come first.
+        // The document's own problems come first, and the reader has counted them already.
         allowance.note(lineage.problems.slice(source.problems.length));
         found.push({ source, keptAside, ...lineage });
       }

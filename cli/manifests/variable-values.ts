@@ -62,7 +62,7 @@ function fromText(text: string, file: string, allowance: Allowance): Reading {
     const message = 'a file of variables is one map of names to values: YAML, JSON or "terraform output -json"';
     return refused({ file, line: another?.lineOf([]) ?? lineOf([]), message });
   }
-  // A base that has nothing but `vars` serves as well.
+  // A base that has nothing but `vars` can be given as a file of variables.
   const isBase = Object.keys(value).join() === 'vars' && isBlock(value.vars) && !isTerraformOutput(value.vars);
   const lineIn = (pointer: Pointer): number => lineOf(isBase ? ['vars', ...pointer] : pointer);
   const entries = Object.entries(isBase ? asBlock(value.vars) : value);

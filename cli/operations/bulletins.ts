@@ -8,11 +8,11 @@ export interface Bulletin {
   /** The same in every reading of the operation, so that each thing is said once. */
   topic: string;
   line: Line;
-  /** It tells of what is under way, which a terminal redraws instead. */
+  /** It is about work under way. A terminal shows that in its footer, and does not log it. */
   transient?: boolean;
 }
 
-/** What a running operation is at, such as `Replacing`. */
+/** What a running operation is doing, such as `Replacing`. */
 export function progressVerb(operation: OperationView): string {
   if (operation.cancelled_by) return 'Cancelling';
   return isHeld(operation) ? 'Waiting on a hold' : wordsFor(operation).doing;
@@ -38,7 +38,7 @@ function waitingBulletins(operation: OperationView): Bulletin[] {
   return [{ topic: message, line: dim(message), transient: true }];
 }
 
-/** Without a step nothing was built, and the last word must not say that it was. */
+/** A create with no steps built nothing, so it must not be called "Created". */
 function doneVerb(operation: OperationView): string {
   const builtNothing = operation.steps.length === 0 && operation.type === 'create';
   return builtNothing ? 'Stored, with nothing to build,' : wordsFor(operation).done;

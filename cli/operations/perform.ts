@@ -50,7 +50,7 @@ function advice(session: Session, outcomes: Outcome[], interrupted: boolean, opt
   return lines;
 }
 
-/** The work is not at its end where Drover cleans up or tries again by itself, or waits for a promotion. */
+/** What is still to come after an operation has ended: a clean-up, a retry or a promotion. */
 async function followUpLines(session: Session, outcomes: Outcome[]): Promise<Line[]> {
   const client = await session.client();
   const followUpOf = async ({ name, status: ending, operation }: Outcome): Promise<Line[]> => {

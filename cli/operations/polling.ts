@@ -10,7 +10,7 @@ interface Pace {
   longestOutage: number;
 }
 
-/** It sits out a redeploy or a change of network. */
+/** The outage that it allows is long enough for a redeploy or a change of network. */
 const OPERATION_PACE: Pace = { shortestPause: 200, longestPause: 5000, pausePerPoller: 50, longestOutage: 120_000 };
 
 /** For a wait that may take hours. */

@@ -71,7 +71,7 @@ export class Progress {
     for (const approver of approval.approved_by.filter((each) => !known.includes(each))) {
       this.say(name, `Approved by ${approver}; it needs another approver`);
     }
-    // One line speaks for all that wait, since this may go on for hours. It must not be late by the next reading.
+    // The wait may last hours, so one line covers all requests. It is printed if the next reading would be too late.
     const now = this.#now();
     const silence = now - Math.max(...this.#lastSaidAt.values());
     if (this.#footer || silence + APPROVAL_PACE.longestPause < LONGEST_SILENCE_MILLISECONDS) return;

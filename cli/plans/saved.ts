@@ -14,7 +14,7 @@ const savedPlan = z.object({
   endpoint: z.string(),
   workspace: z.string().optional(),
   revision: z.int().optional(),
-  /** The workspace's, where the plan has none of its own. */
+  /** The workspace's revision when the plan was made, if the plan has no revision of its own. */
   seenRevision: z.int().optional(),
   takeOver: z.boolean().optional(),
   onlyChanged: z.boolean().optional(),
@@ -27,7 +27,7 @@ const savedPlan = z.object({
       after: z.array(z.string()),
       revive: z.boolean(),
       rebuild: z.boolean().optional(),
-      // The first release saved neither.
+      // A plan from the first release has neither field.
       plan: planView.partial({ destroys: true, secret_versions: true }),
     }),
   ),

@@ -103,7 +103,7 @@ function timeoutsOf({ timeouts }: Block): Block | undefined {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** Drover has no deadline for a read. */
+/** The timeouts that Drover cannot parse. `read` is ignored, since Drover has no deadline for a read. */
 function unusableTimeouts({ timeouts }: Block): string[] {
   return Object.entries(asBlock(timeouts))
     .filter(([operation, duration]) => operation !== 'read' && duration && secondsOf(String(duration)) === undefined)

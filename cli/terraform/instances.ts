@@ -13,7 +13,7 @@ export interface Instance {
   unknown?: unknown;
   /** What the configuration sets, outside dynamic blocks. Only a plan has it. */
   expressions?: unknown;
-  /** That of its provider, where a plan shows it. */
+  /** Its provider's region, where a plan shows it. */
   region?: string;
   /** False where a plan has yet to create it. */
   exists: boolean;

@@ -103,7 +103,7 @@ export class Translation {
 
   #block(fields: Record<string, Shape>, block: Attribute, place: Place): unknown {
     this.#reportUnknown(fields, block, place);
-    // One sensitive value marks the whole set that holds it. Where a field takes secrets, that is the one.
+    // One sensitive value marks the whole set that holds it. A field that takes secrets is taken to be that value.
     const markIsExplained = block.sensitive === true && Object.values(fields).some(takesSecrets);
     const members = Object.entries(fields).map(([name, shape]) => {
       const holder = markIsExplained && !takesSecrets(shape) ? { ...block, sensitive: false } : block;

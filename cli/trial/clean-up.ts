@@ -14,7 +14,7 @@ export interface Leftover {
   commands: string[];
 }
 
-/** A forget to see out, an import, a delete, and a look at the result. */
+/** The longest way: wait for a running forget, import again, delete, and see that it has gone. */
 const MOST_ROUNDS = 4;
 
 /**
@@ -25,7 +25,7 @@ export async function cleanUp(object: TrialObject, attempt: Attempt): Promise<Le
   await object.withdrawRequest();
   for (let round = 0; round < MOST_ROUNDS; round++) {
     if (await object.read()) {
-      // A running forget is joined and not replaced, which the next round finds.
+      // If a forget is running, this only joins it, and the next round imports the object again.
       await object.delete(attempt);
       continue;
     }

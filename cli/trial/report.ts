@@ -21,7 +21,7 @@ export interface Findings {
   started_at: string;
   ended_at?: string;
   external_id?: string;
-  /** Of the create's plan. */
+  /** From the plan of the create. */
   warnings: string[];
   steps: StepResult[];
   left: Leftover[];
@@ -59,7 +59,7 @@ function fieldsOf({ shape, manifest }: Subject): Report['fields'] {
   );
 }
 
-/** The control plane hides stored secrets. These were written into the manifest, so it does not know them for such. */
+/** Secrets that are written in the manifest itself. The control plane hides only the stored ones. */
 function inlineSecretsOf({ shape, manifest, setup: { confidential = [] } }: Subject): string[] {
   const values = leavesOf(shape, manifest.spec)
     .filter((leaf) => leaf.shape.type === 'text-or-secret' || confidential.some((path) => startsWith(leaf.path, path)))

@@ -29,7 +29,7 @@ async function open(name: string | undefined, query: URLSearchParams): Promise<O
 export function EditorPage({ name, query }: { name?: string; query: URLSearchParams }): JSX.Element {
   const opening = useOnce(() => open(name, query));
   const { value } = opening;
-  // Or a reload would set aside what has been typed since.
+  // The query is cleared once it has been used, or a reload would set aside what has been typed since.
   useLayoutEffect(() => {
     if (value?.asked) setQuery({ plan: '', generation: '', uid: '' });
   }, [value]);

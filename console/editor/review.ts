@@ -55,9 +55,10 @@ async function overtaken(
   const { items } = await api.listResourceHistory(name);
   const changes = items.filter(({ event }) => CHANGES.includes(event));
   const isNews = ({ event, uid, generation = 0 }: HistoryEntryView): boolean => {
-    if (!base) return uid === current?.uid;
-    if (uid !== base.uid) return uid === current?.uid;
-    return generation > base.generation || (uid !== current?.uid && event !== 'apply' && event !== 'import');
+    if (!base || uid !== base.uid) return uid === current?.uid;
+    // A delete, a forget or an expiry may end the draft's resource without making a new generation.
+    const endedIt = uid !== current?.uid && event !== 'apply' && event !== 'import';
+    return generation > base.generation || endedIt;
   };
   return { outcome: 'overtaken', name, current, entries: changes.filter(isNews).slice(0, MOST_ENTRIES) };
 }
@@ -81,7 +82,7 @@ export async function reviewManifest(
   try {
     // Whoever writes a manifest here wants it, even if it once expired. The plan says so.
     const plan = await api.plan(name, manifest, { revive: true });
-    // The plan's etag guards from here on. An edit that came before the plan shows only in that.
+    // An etag that differs from the draft's means that someone changed the resource before this plan was made.
     if (plan.renames || plan.etag === (base && etagOf(base))) return { outcome: 'planned', name, manifest, plan };
     const current = plan.etag ? await api.getResource(name) : undefined;
     if (current && plan.already_stored && plan.etag === etagOf(current))

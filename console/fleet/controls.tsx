@@ -80,7 +80,7 @@ export function Filters({ facets, query }: Pick<FleetView, 'facets'> & { query: 
       {FACETS.map((facet) => {
         const chosen = query.get(facet) ?? '';
         const values = [...new Set([...facets[facet], chosen])].filter(Boolean);
-        // Every resource has the others, so a single value would narrow nothing.
+        // A resource may have no team or workspace, so there even a single value narrows the list.
         const fewest = facet === 'team' || facet === 'workspace' ? 1 : 2;
         if (values.length < fewest && !chosen) return null;
         return (

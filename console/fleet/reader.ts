@@ -19,7 +19,7 @@ const FRESH_MILLISECONDS = 15 * 60_000;
 
 const markOf = ({ stamp, standings }: FleetView['items'][number]): string => [stamp, ...standings].join();
 
-/** A rule that fires changes what is desired, and nothing that is stored. */
+/** A schedule rule that fires changes no stamp, so a row is also read again once one has fired. */
 function isFresh({ resource, readAt }: Row, now: number): boolean {
   const hasFired = resource.status.transitions.some(({ at }) => Date.parse(at) > readAt && Date.parse(at) <= now);
   return now - readAt < FRESH_MILLISECONDS && !hasFired;

@@ -86,7 +86,7 @@ function Details({ operation, deployed }: { operation: OperationView; deployed: 
 
 export function OperationPage({ name, id, deployed }: { name: string; id: string; deployed: boolean }): JSX.Element {
   const live = useLive<Found>({
-    // In this order, the resource is never from before the operation's end.
+    // The resource is read second, so that it is never older than the operation that is shown with it.
     read: async () => ({
       operation: await unlessAbsent(api.getOperation(name, id)),
       resource: await unlessAbsent(api.getResource(name)),

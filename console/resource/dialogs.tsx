@@ -57,7 +57,7 @@ export function DeleteDialog({ resource: { name, policy, workspace }, onClose }:
   );
 }
 
-/** The opposite is due and has not happened, so this only calls it off. */
+/** A wake while a sleep is overdue, or the reverse, only calls off what is due. */
 const callsOff = (verb: Override, { due }: ResourceView['status']): boolean =>
   due === (verb === 'wake' ? 'sleep' : 'wake');
 

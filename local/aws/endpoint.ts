@@ -98,6 +98,7 @@ export async function startAwsEndpoint({
       return;
     }
     const target = String(request.headers['x-amz-target']);
+    // These two are the local stack's own calls, which no observer sees.
     if (caller === 'stack') return serveTable(request, response);
     if (caller === 'index') return index?.serveCopy(request, response);
     if (target.startsWith(DYNAMODB)) return serveDynamoDb(caller, target.slice(DYNAMODB.length), request, response);

@@ -98,6 +98,7 @@ export class LocalStepFunctions {
     const waitTimeOverrides: Record<string, number> = {};
     const runTask = async (functionArn: string, event: Json): Promise<Json> => {
       const output = await invoke(functionArn, event);
+      // A Wait takes its length from the last task's output, so its speeded-up length is set after each task.
       for (const [name, state] of states) {
         if (state.Type !== 'Wait') continue;
         const seconds = asBlock(output)[state.SecondsPath.replace('$.', '')];

@@ -39,7 +39,7 @@ export function wordsFor(operation: OperationView): { doing: string; done: strin
 /** The user or the role's session, without the rest of the ARN. */
 export const callerName = (arn: string): string => arn.slice(arn.lastIndexOf('/') + 1);
 
-/** What a running operation is at. */
+/** What a running operation is doing. */
 export function activityOf({ steps, message, cancelled_by }: OperationView): string {
   if (cancelled_by) return `Cancelled by ${callerName(cancelled_by)}; no further call is made`;
   const step = steps.findLast(({ status }) => status === 'running');

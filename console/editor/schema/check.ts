@@ -14,7 +14,7 @@ interface Place {
 
 const validator = new Validator(ROOT, '7', false);
 
-/** These only say that something inside is wrong, which has an error of its own, or are said in other words here. */
+/** Errors with these keywords are dropped: each repeats an error further in, or one that this file words itself. */
 const SILENT = [
   'properties',
   'items',
