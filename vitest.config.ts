@@ -21,7 +21,7 @@ const SLOW = [
   'test/e2e/{fleet,recovery,throttled,tutorial}.test.ts',
   'test/engine/{brakes,crossings,due-work,rebuild,recovery,retry,schedule,week}.test.ts',
   'test/infra/{cold-start,limits,warnings}.test.ts',
-  'test/replacing/{create-first,drain,roll}.test.ts',
+  'test/replacing/{abort,create-first,drain,overlap,roll}.test.ts',
   'test/store/item-size.test.ts',
   'test/tencent/life.test.ts',
   'test/terraform/moving.test.ts',
