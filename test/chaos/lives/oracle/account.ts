@@ -218,8 +218,7 @@ export class Account {
     if (isApply) Object.assign(apply, { runs: false, cancelledAt: now, replace: false, approves: 'none' });
     if (this.requested === id) this.requested = undefined;
     if (this.removal?.operation === id) Object.assign(this.removal, { runs: false, cancelledAt: now });
-    // A delete that meets a running expiry is answered with that, so one cancel is of both.
-    if (cause === 'expiry') this.cancelledAt.set('expiry', now);
+    else if (cause === 'expiry') this.cancelledAt.set('expiry', now);
     else if (cause === 'drift' && !isApply) this.mendingCancelled = true;
     else if ([cause, purpose].some((word) => word === 'sleep' || word === 'wake') || (isApply && apply.joinedWake)) {
       this.cancelledAt.set('state', now);

@@ -25,7 +25,6 @@ import {
   IN_PLACE,
   MINUTE,
   NEVER,
-  type Values,
 } from './terms.ts';
 
 /** How long work may stay due in calm weather: a few checks, and the longest backoff where something has failed. */
@@ -254,12 +253,8 @@ export class Oracle {
     this.#deleting = undefined;
     for (const change of this.#sending.splice(0)) {
       if (change.type === 'build') account?.lastSet.clear();
-      const sent: Partial<Values> =
-        change.type === 'build' ? change.values : change.type === 'set' ? { [change.field]: change.to } : {};
-      for (const field of IN_PLACE) {
-        const value = sent[field];
-        if (value !== undefined && this.#world.object()?.[field] === value) account?.lastSet.set(field, value);
-      }
+      if (change.type === 'set' && this.#world.object()?.[change.field] === change.to)
+        account?.lastSet.set(change.field, change.to);
     }
   }
 
