@@ -54,7 +54,8 @@ export interface PlanOptions extends ApplyOptions {
 
 export interface WantedPlan extends Omit<PlanOptions, 'assume' | 'assumeRenamed'> {
   name: string;
-  manifest: object;
+  /** Or its text, in YAML or JSON. */
+  manifest: object | string;
 }
 
 export interface PutOptions extends ApplyOptions, WriteOptions {

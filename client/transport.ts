@@ -140,9 +140,8 @@ async function exchange(options: ClientOptions, route: RouteName, call: Call): P
 
 const pause = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** A call that is never repeated needs no key. */
-function withKey(options: ClientOptions, route: RouteName, call: Call): Call {
-  if (!KEYED_ROUTES.includes(route) || options.attempts === 1) return call;
+function withKey(route: RouteName, call: Call): Call {
+  if (!KEYED_ROUTES.includes(route)) return call;
   // Unlike `randomUUID`, this is also there in a page that was not served over https.
   const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
   return { ...call, headers: { ...call.headers, 'idempotency-key': key } };
@@ -160,7 +159,7 @@ export class Transport {
   /** Makes one call. It is tried again if it was turned away, or if the failure is transient and a repeat is safe. */
   async send<Name extends RouteName>(route: Name, given: Call = {}): Promise<Reply<Name>> {
     const { options } = this;
-    const call = withKey(options, route, given);
+    const call = withKey(route, given);
     const failures = { throttled: 0, other: 0 };
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.#pacer.run(

@@ -8,7 +8,7 @@ import { shapeOf } from '../../model/spec/shape.ts';
 import type { Caller } from '../engine/caller.ts';
 import { apply } from '../engine/requests/apply.ts';
 import { cancel, noSuchOperation } from '../engine/requests/cancel.ts';
-import { requestCheck } from '../engine/requests/check.ts';
+import { endRest, requestCheck } from '../engine/requests/check.ts';
 import { destroyedAfterImport, importResource } from '../engine/requests/import.ts';
 import { overrideState } from '../engine/requests/override.ts';
 import { preview } from '../engine/requests/preview/preview.ts';
@@ -160,6 +160,7 @@ export const RESOURCE_ACTIONS = {
   },
 
   async reconcile({ services, path }) {
+    await endRest(services, path.name);
     const resource = await readOne(services, path.name);
     await requestCheck(services, resource);
     return { status: 202, body: { resource } };

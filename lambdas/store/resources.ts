@@ -15,11 +15,15 @@ export function hasUndelivered({ outbox }: Resource): boolean {
   );
 }
 
-export const awaitsLateWrites = ({ lateCreates, lateDeletes, requests }: Resource): boolean =>
-  lateCreates.length > 0 || lateDeletes !== undefined || requests !== undefined;
+export const awaitsLateWrites = ({ lateCreates, lateDeletes }: Resource): boolean =>
+  lateCreates.length > 0 || lateDeletes !== undefined;
+
+/** A tombstone is checked until no write can land late, and no request be repeated. */
+export const isWatched = (tombstone: Resource): boolean =>
+  awaitsLateWrites(tombstone) || tombstone.requests !== undefined;
 
 const needsChecks = (resource: Resource): boolean =>
-  !isRemoved(resource) || hasUndelivered(resource) || awaitsLateWrites(resource);
+  !isRemoved(resource) || hasUndelivered(resource) || isWatched(resource);
 
 export function resourceIn(item: Item): Stored<Resource> {
   const { rev, value } = fromItem<Resource>(item);

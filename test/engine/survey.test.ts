@@ -1,5 +1,6 @@
 // While a resource is at rest, the cloud's lists stand in for a full check.
 import { describe, expect, it } from 'vitest';
+import { check } from '../../lambdas/engine/checks/check.ts';
 import { Bed, HOUR, MINUTE } from '../bed/bed.ts';
 import { LAKE, lake, POOL, running, SPARK, TASK_NODES } from '../bed/examples.ts';
 import { applyAll, BENCHMARKS, nextSweep, openBed } from '../bench/beds.ts';
@@ -201,4 +202,44 @@ it('a sweep of many puts each resource in one survey, which it keeps as others c
   expect([more.length, more.flatMap(({ request }) => request.revs).length, homes(more).size]).toEqual([4, 700, 700]);
   expect([...homes(fewer)].filter(([name, id]) => homes(more).get(name) !== id)).toEqual([]);
   expect(more[1].delaySeconds).toBe(Math.floor(more[0].request.revs.length / 10));
+});
+
+it('a resource rests after a rename too', async () => {
+  const { bed, nextCheck } = await atRest();
+  await bed.apply({ ...LAKE, name: 'other', renamed_from: LAKE.name });
+  await nextCheck();
+  await nextCheck();
+  expect(await nextCheck()).toBe(0);
+});
+
+it('one throttled call costs only its own cluster a full read', async () => {
+  const bed = await openBed({ sweepSeconds: 0, shortestWait: 600 });
+  await applyAll(bed, copiesOf(LAKE, 4));
+  await nextSweep(bed);
+  await nextSweep(bed);
+  bed.simulation.faults.push({ action: 'ListNodeGroups', fault: 'throttle', times: 1, seconds: 0 });
+  bed.simulation.calls.length = 0;
+  await nextSweep(bed);
+  expect(bed.simulation.calls.filter(({ action }) => action === 'GetCluster')).toHaveLength(1);
+});
+
+it('the loss of a stopped node, which no list counts, shows at the next sweep', async () => {
+  const { bed, status, nextCheck } = await atRest();
+  const within = (value) => (Object(value) === value ? [value, ...Object.values(value).flatMap(within)] : []);
+  const { nodes } = within(bed.simulation.snapshot).find((each) => each.nodes?.[0]?.NodeName === 'task-1');
+  nodes[1].NodeState = 'Stopped';
+  for (let sweep = 0; sweep < 3; sweep++) await nextCheck();
+  nodes.pop();
+  await nextCheck();
+  expect((await status()).phase).toBe('drifted');
+});
+
+it('the warning of an expiry is not lost if its time comes during a check', async () => {
+  const { bed, nextCheck } = await atRest(await lake({}, { expires_at: '2027-01-04T12:00:00Z' }));
+  await bed.advance((Date.parse('2027-01-04T11:00:00Z') - bed.clock.now) / 1000 - 0.01);
+  const survey = bed.table.items.find(({ pk }) => pk.startsWith('survey#')).sk;
+  let ticks = 0;
+  await check({ ...bed.services, now: () => bed.clock.now + 20 * ticks++ }, { names: [LAKE.name], survey });
+  await nextCheck();
+  expect(bed.events.map(({ type }) => type)).toEqual(['Resource Expiring']);
 });

@@ -1,7 +1,7 @@
 import { CloudError } from '../../../model/cloud.ts';
 import { type Heartbeat, writeHeartbeat } from '../../store/heartbeats.ts';
 import { isRemoved, lockOf, type Resource } from '../../store/records/resource.ts';
-import { awaitsLateWrites, resourceIn, resourceKey, writeResource } from '../../store/resources.ts';
+import { isWatched, resourceIn, resourceKey, writeResource } from '../../store/resources.ts';
 import type { Stored } from '../../store/table.ts';
 import { meter } from '../cost/meter.ts';
 import { readSituation, type Situation } from '../decision/situation.ts';
@@ -79,7 +79,7 @@ async function checkOne(services: Services, found: Stored<Resource>, { forced, s
   const resource = stored.value;
   const { name, uid, state, manifest } = resource;
   const isAtWork = state.type === 'running' && (await keepRunning(services, stored, state.lock));
-  const isLeftAlone = state.type === 'removed' ? !awaitsLateWrites(resource) : manifest.policy.paused && !forced;
+  const isLeftAlone = state.type === 'removed' ? !isWatched(resource) : manifest.policy.paused && !forced;
   if (isLeftAlone && !isAtWork) return;
   let finding: Finding = {};
   if (!isAtWork) finding = isBackedUp(resource) ? { error: BACKED_UP } : await examine(services, stored, survey);

@@ -1,9 +1,8 @@
 import { isBound } from '../../store/records/incarnation.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { type Admission, messageOf } from '../admission/gate.ts';
-import { isProtected } from '../admission/protection.ts';
 import { whyInTransition } from '../decision/decide.ts';
-import { EXPIRY_WARNING_SECONDS, expiryOf, isExpired } from '../decision/expiry.ts';
+import { expiryOf, expiryWarningAt, isExpired } from '../decision/expiry.ts';
 import { isClearingDue } from '../decision/overlap.ts';
 import { readSituation, type Situation } from '../decision/situation.ts';
 import { asAskedBy, askerOfExpiry } from '../lifecycle/askers.ts';
@@ -15,7 +14,7 @@ import { recordInspection } from '../lifecycle/intent.ts';
 import { outdatedIn, recordNodes } from '../lifecycle/nodes.ts';
 import { inspectIntent } from '../provider/polling.ts';
 import type { Provider } from '../provider/provider.ts';
-import { iso, type Services, span } from '../services.ts';
+import { iso, type Services } from '../services.ts';
 import { admitDue, begin, type Check, reasonOf } from './begin.ts';
 import { correctDrift } from './correction.ts';
 import { type DueWork, dueWork } from './due.ts';
@@ -23,9 +22,7 @@ import { lookAtSecond } from './second-object.ts';
 
 export function warnOfExpiry(services: Services, resource: Resource): void {
   const expiry = expiryOf(services, resource);
-  if (expiry === undefined || resource.manifest.policy.paused || isProtected(resource)) return;
-  const near = services.now() >= expiry - span(services, EXPIRY_WARNING_SECONDS);
-  if (!near || resource.expiryAnnounced === expiry) return;
+  if (expiry === undefined || services.now() < (expiryWarningAt(services, resource) ?? Infinity)) return;
   resource.expiryAnnounced = expiry;
   const asked_by = askerOfExpiry(resource);
   const message = `${resource.name} expires at ${iso(expiry)}, and will be deleted${asAskedBy(asked_by)}.`;

@@ -4,10 +4,10 @@ import type { Rest } from '../../store/heartbeats.ts';
 import { targetOf } from '../../store/records/incarnation.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { awaitsLateWrites, hasUndelivered } from '../../store/resources.ts';
-import { EXPIRY_WARNING_SECONDS, expiryOf } from '../decision/expiry.ts';
+import { expiryOf, expiryWarningAt } from '../decision/expiry.ts';
 import type { Situation } from '../decision/situation.ts';
 import { needsRestoring, outdatedIn } from '../lifecycle/nodes.ts';
-import { type Services, span } from '../services.ts';
+import type { Services } from '../services.ts';
 
 /** Whether the next check could come out otherwise, with the record, the object and the schedule as they are. */
 function hasLooseEnds(resource: Resource): boolean {
@@ -21,13 +21,15 @@ function hasLooseEnds(resource: Resource): boolean {
   );
 }
 
-/** The first time after the read at which the clock asks for something. */
+/** The first time at which the clock asks for something that the check has not done. */
 function nextByClock(services: Services, { resource, readAt }: Situation): number | undefined {
   const { manifest, override } = resource;
   const [firing] = manifest.schedule ? comingFirings(manifest.schedule, readAt) : [];
   const expiry = expiryOf(services, resource);
-  const warning = expiry && expiry - span(services, EXPIRY_WARNING_SECONDS);
-  const times = [firing?.at, override?.ends?.at, warning, expiry].filter((at): at is number => (at ?? 0) > readAt);
+  const times = [firing?.at, override?.ends?.at, expiry].filter((at): at is number => (at ?? 0) > readAt);
+  // Its time may have come between the check's look at it and the read.
+  const warning = expiryWarningAt(services, resource);
+  if (warning !== undefined) times.push(warning);
   return times.length > 0 ? Math.min(...times) : undefined;
 }
 

@@ -1,10 +1,11 @@
 import { secondsOf } from '../../../model/manifest/duration.ts';
 import type { Resource } from '../../store/records/resource.ts';
+import { isProtected } from '../admission/protection.ts';
 import { type Services, span } from '../services.ts';
 
 type Clock = Pick<Services, 'speed' | 'now'>;
 
-export const EXPIRY_WARNING_SECONDS = 3600;
+const EXPIRY_WARNING_SECONDS = 3600;
 
 export const afterWarning = (clock: Clock): number => clock.now() + span(clock, EXPIRY_WARNING_SECONDS);
 
@@ -20,6 +21,14 @@ export function expiryOf(clock: Clock, resource: Resource): number | undefined {
   const declared = declaredExpiryOf(clock, resource);
   const { expiryNotBefore = 0, stalled } = resource;
   return declared && Math.max(declared, stalled ? afterWarning(clock) : expiryNotBefore);
+}
+
+/** Undefined if the warning has been given, or the expiry is blocked. */
+export function expiryWarningAt(clock: Clock, resource: Resource): number | undefined {
+  const expiry = expiryOf(clock, resource);
+  const isBlocked = resource.manifest.policy.paused || isProtected(resource);
+  if (expiry === undefined || isBlocked || resource.expiryAnnounced === expiry) return undefined;
+  return expiry - span(clock, EXPIRY_WARNING_SECONDS);
 }
 
 export const isExpired = (clock: Clock, resource: Resource): boolean =>

@@ -122,6 +122,7 @@ export async function observe(
     resource_group_id: resourceGroup,
     tags,
   };
+  const listsAllNodes = groups.every(({ count }, index) => count === groupReplies[index]?.NodeCount);
   const mayOwe = [spec, ...declared].some(hasPrepaidNodes);
   const unpaidOrder = mayOwe && (await api.listing({ Name: cluster.Name }))?.HasUncompletedOrder === true;
   return {
@@ -141,7 +142,7 @@ export async function observe(
     outputs: outputsOf(cluster, existing),
     nodes: Object.fromEntries(existing.map(({ name, count }) => [name, count])),
     notes: [...notesOf(cluster, unpaidOrder), ...actions.notes],
-    glance: glanceOf(cluster.Status, tagList, groupReplies),
+    glance: listsAllNodes ? glanceOf(cluster.Status, tagList, groupReplies) : undefined,
   };
 }
 

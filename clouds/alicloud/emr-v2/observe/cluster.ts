@@ -105,6 +105,8 @@ export async function observe(
     application_configs: configs.spec,
     bootstrap_scripts: scripts.spec,
   };
+  const runningIn = (id: string): number | undefined =>
+    groups.replies.find(({ NodeGroupId }) => NodeGroupId === id)?.RunningNodeCount;
   return {
     spec: withInertAsDesired(spec, declared),
     facts: {
@@ -126,7 +128,10 @@ export async function observe(
     },
     nodes: Object.fromEntries(groups.facts.map(({ name, count }) => [name, count])),
     notes: [...groups.notes, ...configs.notes, ...scripts.notes],
-    glance: glanceOf(cluster, groups.replies),
+    // The lists count only the nodes that run.
+    glance: groups.facts.every(({ id, count }) => count === runningIn(id))
+      ? glanceOf(cluster, groups.replies)
+      : undefined,
   };
 }
 
