@@ -264,3 +264,28 @@ it("an apply that stores only settings is not answered with a rule's operation",
 
   expect([operation, resource.policy.drift]).toEqual([undefined, 'enforce']);
 });
+
+it('a failed replacement needs consent again once settings have been applied', async () => {
+  const { bed } = await running(LAKE, QUICK);
+  const edits = { release_version: 'EMR-5.18.0' };
+  reject(bed, 'DeleteCluster');
+  await bed.finished(bed.api.putResource(NAME, await lake(edits), { replace: true }));
+  await bed.api.putResource(NAME, await lake(edits, ENFORCE));
+
+  await expect(bed.api.retry(NAME)).rejects.toMatchObject({ code: 'needs-replace' });
+  expect(await bed.finished(bed.api.retry(NAME, { replace: true }))).toMatchObject({ status: 'succeeded' });
+});
+
+it.each([
+  ['ends as an expiry', false],
+  ['is cancelled, and the expiry goes on', true],
+])('a delete that takes an expiry over %s', async (_, cancels) => {
+  const { bed } = await running(await lake({}, { expires_at: '2027-01-04T12:00:00Z' }), QUICK);
+  await bed.until(() => bed.machines.running.length > 0);
+  const { operation } = await bed.api.deleteResource(NAME);
+  if (cancels) await bed.api.cancel(NAME, operation.id);
+  await runTo(bed, 12.9);
+
+  expect(operation).toMatchObject({ cause: 'expiry', purpose: 'delete' });
+  expect(bed.events.map(({ type }) => type)).toContain('Resource Expired');
+});

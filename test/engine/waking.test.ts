@@ -83,3 +83,18 @@ it('wakes at the next rule, and no sooner, after two applies whose creates got n
 
   expect(object()).toBeDefined();
 });
+
+it('leaves to the next wake what an apply in the off hours failed to build', async () => {
+  const { bed, status } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  await runTo(bed, 22);
+  bed.simulation.switches.set('alicloud.create_ends_as', 'START_FAILED');
+  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, { policy: { protect: true } })));
+  bed.simulation.switches.clear();
+  await bed.api.putResource(NAME, await scheduled(OFFICE_HOURS));
+
+  await runTo(bed, 24 + 6);
+  expect((await status()).phase).toBe('failed');
+  await runTo(bed, 24 + 9);
+
+  expect([(await status()).phase, bed.simulation.inventory().length]).toEqual(['ready', 1]);
+});

@@ -24,6 +24,12 @@ export function buildingAgain<Builder extends Building>(authority: Builder, { in
   return incarnation?.neverReady ? { ...authority, replaces: incarnation.id } : authority;
 }
 
+/** What a failed replacement has left of its consent is not for a newer manifest, unless a retry is under way. */
+export function withdrawConsent({ failures: { apply } }: Resource): void {
+  if (apply?.authority.type === 'apply' && !apply.retry)
+    apply.authority = { ...apply.authority, replaces: undefined, discards: undefined };
+}
+
 /** One permission builds one object. */
 export function spendRebuild(authority: Authority): void {
   if (canBuild(authority)) authority.rebuilds = false;

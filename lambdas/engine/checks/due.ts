@@ -2,8 +2,13 @@ import type { OperationView, Purpose } from '../../../model/contract/views.ts';
 import type { Kind } from '../../../model/kind.ts';
 import { diff } from '../../../model/spec/diff.ts';
 import { overlaps } from '../../../model/spec/paths.ts';
-import type { ApplyAuthority, Authority, WakeAuthority } from '../../store/records/authority.ts';
-import { type Failure, forbidsBuilding } from '../../store/records/failure.ts';
+import {
+  type ApplyAuthority,
+  type Authority,
+  standsInForWake,
+  type WakeAuthority,
+} from '../../store/records/authority.ts';
+import { type Failure, forbidsBuilding, latestOf } from '../../store/records/failure.ts';
 import { isBound } from '../../store/records/incarnation.ts';
 import { slotsOf } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';
@@ -45,9 +50,13 @@ export function clearingOf({ replacement }: Resource): DueWork {
   return { type: 'update', cause: 'clean-up', purpose, authority: { type: 'clear' }, timeouts: ['delete'] };
 }
 
+/** An apply has failed that was to wake the resource. */
+const failedWaking = ({ failures: { apply } }: Resource): boolean =>
+  apply !== undefined && !apply.cancelled && standsInForWake(apply.authority);
+
 export function wakeOf(resource: Resource, rebuilds = false): DueWork {
   const fresh: WakeAuthority = { type: 'wake', rebuilds };
-  const authority = resource.failures.wake ? buildingAgain(fresh, resource) : fresh;
+  const authority = resource.failures.wake || failedWaking(resource) ? buildingAgain(fresh, resource) : fresh;
   return { ...CREATING, cause: 'wake', purpose: 'wake', authority, timeouts: ['delete', 'create'] };
 }
 
@@ -71,12 +80,13 @@ export function reapplyOf(resource: Resource, authority: ApplyAuthority, { unbui
 
 function isWakeDue({ resource, desiredState, object }: Situation): boolean {
   const { incarnation, failures, override } = resource;
+  const wokeSince = (time: number): boolean =>
+    desiredState.firings.some(({ rule, at }) => rule.state === 'present' && at > time);
   // Protection asks for the object whatever the override says, and must not undo a cancel.
   const withdrawn =
-    (failures.wake?.cancelled || override?.untilApply) &&
-    override?.present === false &&
-    !desiredState.firings.some(({ rule, at }) => rule.state === 'present' && at > override.since);
+    (failures.wake?.cancelled || override?.untilApply) && override?.present === false && !wokeSince(override.since);
   if (!desiredState.present || withdrawn || forbidsBuilding(failures)) return false;
+  if (incarnation?.neverReady && failedWaking(resource) && wokeSince(latestOf(failures)?.at ?? 0)) return true;
   const gone = object.state === 'absent' || object.observation?.health.state === 'ended';
   // An object that has vanished or broken by itself is reported, and no rule builds another.
   return !isBound(incarnation) || (gone && incarnation.state === 'deleting') || failures.wake?.retry !== undefined;

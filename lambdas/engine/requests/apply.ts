@@ -4,7 +4,7 @@ import { isBound } from '../../store/records/incarnation.ts';
 import type { Action, Timeout } from '../../store/records/lock.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { hasObject, living, lockOf } from '../../store/records/resource.ts';
-import { hasConsent } from '../admission/consent.ts';
+import { hasConsent, withdrawConsent } from '../admission/consent.ts';
 import type { Permit } from '../admission/gate.ts';
 import { admit } from '../admission/gate.ts';
 import { requireApproval } from '../admission/second-person.ts';
@@ -63,6 +63,7 @@ function needsOperation({ old, candidate }: Proposal, work: Work): boolean {
 /** A running operation goes on under the new settings, and no other is begun for them. */
 async function storeSettings(services: Services, { provider, candidate: resource }: Proposal): Promise<void> {
   const lock = lockOf(resource);
+  withdrawConsent(resource);
   if (!lock) return;
   const { authority, timeout } = lock;
   const admission = await admit(services, provider, { checkpoint: 'request', resource, authority, action: 'nothing' });

@@ -122,7 +122,9 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
     const spares = authority.type === 'forget' && running && deletesResource(running.authority) && unsent;
     if (running?.authority.type === 'forget' && authority.type === 'delete')
       throw new Refusal('conflict', `${name} is being forgotten, which leaves its object running. Cancel that first.`);
-    if (running && !spares) return resource;
+    // A delete makes an expiry its own, so that a cancel withdraws only what was asked for last.
+    const joinsExpiry = running?.authority.type === 'expiry' && authority.type === 'delete';
+    if (running && !spares && !joinsExpiry) return resource;
 
     if (authority.type === 'forget' && slotsOf(resource).some(needsRestoring)) {
       const remedy = 'Cancel its operation or let that end, and then ask again.';
