@@ -32,7 +32,10 @@ export function parseQuery<Schema extends z.ZodObject>(schema: Schema, query: ob
 
 /** Says what is wrong without quoting the body, which may be a secret. */
 export function parseJson<Schema extends z.ZodObject>(schema: Schema, body: string): z.output<Schema> {
-  const form = `The body must be JSON of the form {${Object.keys(schema.shape).map((key) => `"${key}": "..."`)}}`;
+  const fields = Object.entries(schema.shape).map(
+    ([key, field]) => `"${key}": ${field instanceof z.ZodArray ? '[...]' : '"..."'}`,
+  );
+  const form = `The body must be JSON of the form {${fields}}`;
   let value: unknown;
   try {
     value = JSON.parse(body);

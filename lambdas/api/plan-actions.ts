@@ -1,7 +1,10 @@
 import pMap from 'p-map';
 import type * as z from 'zod';
+import { CloudError } from '../../model/cloud.ts';
 import { LIMITS } from '../../model/contract/limits.ts';
 import { ROUTES } from '../../model/contract/routes.ts';
+import { TOO_DEEP } from '../../model/manifest/syntax-messages.ts';
+import { hasTimeFor } from '../engine/provider/dispatch.ts';
 import { Refusal } from '../engine/requests/refusal.ts';
 import { resourceKey } from '../store/resources.ts';
 import { withSharedReads } from '../store/shared-reads.ts';
@@ -16,14 +19,27 @@ type Outcome = Reply<'planMany'>['body']['items'][number];
 
 const AT_ONCE = 25;
 
+function textOf(manifest: Wanted['manifest']): string {
+  try {
+    return typeof manifest === 'string' ? manifest : JSON.stringify(manifest);
+  } catch {
+    throw new Refusal('bad-request', `The manifest cannot be read: it is ${TOO_DEEP}.`);
+  }
+}
+
 /** As its own request to the route `plan` would be answered. */
 async function planOne(batch: ApiRequest<'planMany'>, { name, manifest, ...query }: Wanted): Promise<Outcome> {
-  const request = { ...batch, path: { ...batch.path, name }, query, body: JSON.stringify(manifest) };
   try {
+    const request = { ...batch, path: { ...batch.path, name }, query, body: textOf(manifest) };
     await refuseIfForbidden('plan', request);
     return { name, plan: (await RESOURCE_ACTIONS.plan(request)).body };
   } catch (error) {
-    return { name, problem: problemOf(batch.services, error, batch.id) };
+    // The items share the function's time, so this one might have had enough by itself.
+    const ranOut = error instanceof CloudError && !hasTimeFor(batch.services, 'read');
+    const cause = ranOut
+      ? new Refusal('unavailable', 'There was no time left for this plan. Ask for it again.')
+      : error;
+    return { name, problem: problemOf(batch.services, cause, batch.id) };
   }
 }
 

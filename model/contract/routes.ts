@@ -56,7 +56,9 @@ const applying = {
 };
 const wantedPlan = z.strictObject({
   name: z.string().regex(RESOURCE_NAME, RESOURCE_NAME_RULE),
-  manifest: z.record(z.string(), z.unknown()),
+  manifest: z
+    .union([z.record(z.string(), z.unknown()), z.string()])
+    .describe('Or its text, in YAML or JSON, in which a number keeps its spelling.'),
   workspace,
   revision: z.int().min(0).max(LIMITS.revision).optional(),
   revive: z.boolean().default(false),

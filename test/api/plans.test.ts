@@ -82,3 +82,33 @@ test('the CLI leaves to requests of their own the dependants, what was throttled
   const fetch = async () => Response.json({ message: 'Missing Authentication Token' }, { status: 403 });
   expect(await planned(new DroverClient({ endpoint: '', fetch }))).toBe(0);
 });
+
+test('a manifest that is given as text is read as the body of its own request is', async () => {
+  const { bed } = await company();
+  const text = JSON.stringify(await lakeCalled('risk-a', { 'tags.version': 'N' })).replace('"N"', '5.10');
+  const { items } = await bed.api.planMany([{ name: 'risk-a', manifest: text }]);
+  expect(JSON.stringify(items[0].plan.changes)).toContain('"5.10"');
+});
+
+test('a manifest that is nested too deeply is refused by itself', async () => {
+  const { bed } = await company();
+  const good = wanted(await lakeCalled('risk-a'));
+  const nested = `${'['.repeat(100_000)}${']'.repeat(100_000)}`;
+  const body = JSON.stringify({ items: [good, { name: 'risk-b', manifest: { spec: 'N' } }] }).replace('"N"', nested);
+  const reply = await bed.fetch('http://bed/v1/plans', { method: 'POST', headers: {}, body });
+  expect(JSON.parse(await reply.text()).items).toMatchObject([
+    { plan: { action: 'create' } },
+    { problem: { code: 'bad-request' } },
+  ]);
+});
+
+test('a plan that the end of the shared time cut short is to be asked for again', async () => {
+  const { bed } = await company();
+  const manifest = await lakeCalled('risk-a');
+  await bed.apply(manifest);
+  const codeOf = async () => (await bed.api.planMany([wanted(manifest)])).items[0].problem.code;
+  bed.simulation.faults.push({ action: 'GetCluster', fault: 'lose-request', times: 100, seconds: 0 });
+  bed.simulation.calls.length = 0;
+  bed.services.timeLeft = () => (bed.simulation.calls.length > 0 ? 0 : 10_000);
+  expect(await codeOf()).toBe('unavailable');
+});
