@@ -23,7 +23,7 @@ export function isFresh(target) {
   /** @type {Stamp} */
   const { startedAt, inputs } = JSON.parse(readFileSync(file, 'utf8'));
   return inputs.every((input) => {
-    const stats = statSync(join(ROOT, input), { throwIfNoEntry: false });
+    const stats = statSync(`${ROOT}/${input}`, { throwIfNoEntry: false });
     return stats !== undefined && stats.ctimeMs < startedAt;
   });
 }

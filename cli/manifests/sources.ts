@@ -62,7 +62,7 @@ export class SourceReader {
     this.#host = host;
   }
 
-  /** Its errors read on from the file's name. */
+  /** An error's message is worded to follow the file's name. */
   async read(path: string): Promise<Source[]> {
     const identity = this.#identities.get(path) ?? (await identityOf(path));
     this.#identities.set(path, identity);

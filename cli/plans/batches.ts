@@ -5,11 +5,11 @@ import { LIMITS } from '../../model/contract/limits.ts';
 import type { ToPlan } from './planning.ts';
 
 /** Undefined where the manifest has to be planned by a request of its own. */
-type Outcome = PlanView | ApiError | undefined;
+type BatchedPlan = PlanView | ApiError | undefined;
 
 const BATCHES_AT_ONCE = 2;
 
-async function planBatch(client: DroverClient, batch: ToPlan[], terms: ApplyOptions): Promise<Outcome[]> {
+async function planBatch(client: DroverClient, batch: ToPlan[], terms: ApplyOptions): Promise<BatchedPlan[]> {
   const wanted = batch.map(({ name, document, revive, rebuild }) => ({
     ...terms,
     name,
@@ -17,7 +17,7 @@ async function planBatch(client: DroverClient, batch: ToPlan[], terms: ApplyOpti
     revive,
     rebuild,
   }));
-  // An older control plane lacks the route, and a caller's own policy may not allow it. Any other fault shows again.
+  // An older control plane lacks the route, and a caller's own policy may not allow it. Then each is planned alone, which shows any other fault too.
   const { items } = await client.planMany(wanted).catch(() => ({ items: [] }));
   return items.map(({ plan, problem }) => {
     const error = problem && new ApiError(problem.status, problem.detail, problem);
@@ -30,7 +30,7 @@ export function planInBatches(
   client: DroverClient,
   manifests: ToPlan[],
   terms: ApplyOptions,
-): Map<string, Promise<Outcome>> {
+): Map<string, Promise<BatchedPlan>> {
   const names = new Set(manifests.map(({ name }) => name));
   const independent = manifests.filter(({ after }) => !after.some((parent) => names.has(parent)));
   const limit = pLimit(BATCHES_AT_ONCE);

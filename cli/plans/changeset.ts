@@ -4,7 +4,7 @@ import { readManifests } from '../manifests/load.ts';
 import type { VariableOptions } from '../manifests/variables.ts';
 import type { Session } from '../session.ts';
 import { renameClashes, warnOfSharedCloudNames } from './clashes.ts';
-import { changesAnything, leftOutWith, type Planned, planEach, refusedIn, refuseStrangers } from './planning.ts';
+import { changesAnything, leftOutWith, type Planned, planEach, refusedIn, refuseUnplannedNames } from './planning.ts';
 import { nothingPruned, type Pruning, planPruning } from './prune.ts';
 import type { Removal } from './removals.ts';
 
@@ -78,7 +78,7 @@ export async function planFiles(
     throw new CliError(`The input holds no manifest, so --prune would delete all of ${terms.workspace}.`, { hint });
   }
   if (!allLoaded && !keepGoing) return { ...terms, plans: [], removals: [], problems: loaded.problems, notes: [] };
-  if (allLoaded) refuseStrangers('--rebuild', rebuild, manifests);
+  if (allLoaded) refuseUnplannedNames('--rebuild', rebuild, manifests);
   await onLoaded?.();
 
   const toPlan = manifests.map((each) => ({ ...each, revive, rebuild: rebuild.includes(each.name) || undefined }));

@@ -1,6 +1,6 @@
 import { CliError } from '../failures.ts';
 import { type Changeset, without } from './changeset.ts';
-import { consentArguments, needsConsent, type Planned, refusedIn, refuseStrangers } from './planning.ts';
+import { consentArguments, needsConsent, type Planned, refusedIn, refuseUnplannedNames } from './planning.ts';
 
 export interface Consent {
   replace?: string[];
@@ -31,7 +31,7 @@ export function checkConsent(changeset: Changeset, consent: Consent): void {
   const [replace = [], rebuild = []] = [consent.replace, consent.rebuild].map((names) =>
     names?.filter((name) => !refused.has(name)),
   );
-  refuseStrangers('--replace', replace, changeset.plans);
+  refuseUnplannedNames('--replace', replace, changeset.plans);
   const unplanned = rebuild.find((name) => !changeset.plans.some((each) => each.name === name && each.rebuild));
   if (unplanned !== undefined) {
     const hint = `Plan again with --rebuild ${unplanned}.`;

@@ -109,7 +109,7 @@ export async function planEach(
   };
 }
 
-export function refuseStrangers(flag: string, names: string[], among: { name: string }[]): void {
+export function refuseUnplannedNames(flag: string, names: string[], among: { name: string }[]): void {
   const stranger = names.find((name) => !among.some((each) => each.name === name));
   if (stranger !== undefined)
     throw new CliError(`${flag} names ${stranger}, which is not in this plan. Nothing was changed.`);

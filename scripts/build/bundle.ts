@@ -41,7 +41,7 @@ export async function bundle(dir: string, options: BundleOptions): Promise<Bundl
   const groups = gathered.map((file, index) => ({
     name: 'gathered',
     test: (id: string) => id === join(ROOT, file),
-    priority: -index,
+    priority: gathered.length - index,
   }));
   const { output } = await build({
     cwd: ROOT,

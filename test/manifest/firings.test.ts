@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { remembered } from '../../model/remembered.ts';
 import { comingFirings, cronOf, pastFirings } from '../../model/manifest/schedule.ts';
+import { remembered } from '../../model/remembered.ts';
 
 const HOUR = 3_600_000;
 
