@@ -98,3 +98,16 @@ it('leaves to the next wake what an apply in the off hours failed to build', asy
 
   expect([(await status()).phase, bed.simulation.inventory().length]).toEqual(['ready', 1]);
 });
+
+it('does not take up a cancelled wake again because the apply after it failed', async () => {
+  const manifest = await scheduled(OFFICE_HOURS);
+  const { bed, status } = await running(manifest, QUICK);
+  bed.simulation.switches.set('alicloud.create_ends_as', 'START_FAILED');
+  await bed.until(() => bed.writes.includes('RunCluster'));
+  await bed.api.cancel(NAME, (await status()).operation);
+
+  await bed.finished(bed.api.putResource(NAME, manifest));
+  await runTo(bed, 24 + 12);
+
+  expect(bed.writes).toEqual(['DeleteCluster', 'RunCluster']);
+});

@@ -84,9 +84,17 @@ function hasSlept({ old }: Proposal, { action }: Work): boolean {
   return !incarnation || incarnation.state === 'deleting' || (incarnation.neverReady === true && wasWaking);
 }
 
+/** A wake has left an object half built, and is neither going on nor to be tried again. */
+function hasAbandonedWake(resource: Resource): boolean {
+  const lock = lockOf(resource);
+  if (lock) return lock.cancelledBy !== undefined && standsInForWake(lock.authority);
+  return resource.incarnation?.neverReady === true && !resource.failures.wake?.retry;
+}
+
 function wakeOf(services: Services, { old }: Proposal, { action }: Work): ApplyAuthority['wake'] {
   const running = lockOf(old)?.authority;
   if (running?.type === 'apply' && running.wake === 'new') return 'new';
+  if (old && hasAbandonedWake(old)) return 'new';
   return action === 'create' && old && !desiredStateOf(old, services.now()).present ? 'new' : 'due';
 }
 
