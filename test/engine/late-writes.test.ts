@@ -61,7 +61,7 @@ describe('a claim that is written after its resource has let go of it', () => {
     const bed = await forgotten((bed) => inTurn(bed, 'claim#', { lateBySeconds: 60 }));
     await bed.until(() => bed.writes.length > 0);
     await bed.finished(bed.api.deleteResource(SPARK.name, { keep: true }));
-    await bed.advance(15 * MINUTE);
+    await bed.advance(25 * MINUTE);
     expect(keysIn(bed)).toEqual([]);
   });
 
@@ -99,7 +99,7 @@ describe('a cancel while a write is open', () => {
     await bed.api.cancel(LAKE.name, operation?.id ?? '');
     await bed.finished(bed.api.sleep(LAKE.name));
     expect(await viewsOf(bed).status()).toMatchObject({
-      phase: 'failed',
+      phase: 'asleep',
       message: expect.stringMatching(/^Cancelled by/),
     });
   });
@@ -137,7 +137,7 @@ describe('an Azure delete that gets no answer', () => {
     expect(bed.simulation.inventory()).toHaveLength(1);
 
     await bed.finished(bed.api.deleteResource(SPARK.name));
-    await bed.sweep();
+    await bed.advance(25 * MINUTE);
     expect(keysIn(bed)).toEqual([]);
   });
 

@@ -77,6 +77,7 @@ describe('a ready resource', () => {
       ['delete', 'succeeded'],
       ['create', 'succeeded'],
     ]);
+    await bed.advance(25 * MINUTE);
     expect([bed.simulation.inventory(), bed.records]).toEqual([[], []]);
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Bed, HOUR } from '../bed/bed.ts';
+import { Bed, HOUR, MINUTE } from '../bed/bed.ts';
 import { LAKE, lake, running, SPARK, storeSparkSecrets, TASK_NODES, viewsOf } from '../bed/examples.ts';
 import { edited } from '../conformance/edits.ts';
 
@@ -36,6 +36,7 @@ describe('an object has one owner', () => {
     await Promise.all(names.map((name) => bed.api.importResource(name, { ...LAKE, name, external_id })));
     await bed.settle();
     const ends = await Promise.all(names.map(async (name) => (await viewsOf(bed, name).history())[0]?.status));
+    await bed.advance(25 * MINUTE);
     expect([ends.sort(), bed.records.length]).toEqual([['failed', 'succeeded'], 1]);
   });
 

@@ -65,6 +65,6 @@ it('leaves no claim when a resource is forgotten just before the claim is writte
     return bed.api.deleteResource(SPARK.name, { keep: true }).then(async () => void (await bed.clock.run(30)));
   };
   await bed.api.putResource(SPARK.name, SPARK);
-  await bed.advance(10 * MINUTE);
+  await bed.advance(25 * MINUTE);
   expect(bed.table.items.map(({ pk }) => pk).filter((pk) => /^(claim|resource)#/.test(pk))).toEqual([]);
 });

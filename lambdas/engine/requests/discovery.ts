@@ -27,8 +27,8 @@ const OPERATIONS_AT_ONCE = 25;
 async function knownRegions(services: Services, account: Account): Promise<string[]> {
   const regions = new Set(account.regions);
   const kinds = kindsOn(account.cloud);
-  for await (const { kind, account: name, region } of summaries(services)) {
-    if (region && name === account.name && kinds.includes(kind)) regions.add(region);
+  for await (const { kind, account: name, region, phase } of summaries(services)) {
+    if (phase && region && name === account.name && kinds.includes(kind)) regions.add(region);
   }
   return [...regions].sort();
 }
