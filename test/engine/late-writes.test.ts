@@ -138,6 +138,7 @@ describe('an Azure delete that gets no answer', () => {
 
     await bed.finished(bed.api.deleteResource(SPARK.name));
     await bed.advance(25 * MINUTE);
+    await bed.sweep();
     expect(keysIn(bed)).toEqual([]);
   });
 
