@@ -1,4 +1,4 @@
-import type { Dirent } from 'node:fs';
+import { type Dirent, realpathSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative, sep } from 'node:path';
 import { type InputProblem, messageOf } from '../failures.ts';
@@ -20,10 +20,17 @@ interface Search {
   problems: InputProblem[];
 }
 
-/** The same for every path to one file. A pipe has no real path, and a broken link is reported when it is read. */
-export async function identityOf(path: string): Promise<string> {
-  return path === STANDARD_INPUT ? path : realpath(path).catch(() => path);
+/** A pipe has none, and a broken link is reported when it is read. */
+export function realPathOf(path: string): string | undefined {
+  try {
+    return path === STANDARD_INPUT ? undefined : realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
 }
+
+/** The same for every path to one file. */
+export const identityOf = (path: string): string => realPathOf(path) ?? path;
 
 async function filesAt(path: string, entry: Dirent, search: Search): Promise<string[]> {
   try {
@@ -65,13 +72,13 @@ export async function findFiles(
   for (const given of paths) {
     try {
       const isFolder = given !== STANDARD_INPUT && (await stat(given)).isDirectory();
-      const search: Search = { root: await identityOf(given), visited: new Set(), problems: [] };
+      const search: Search = { root: identityOf(given), visited: new Set(), problems: [] };
       const found = isFolder ? await filesUnder(given, search) : [given];
       problems.push(...search.problems);
       if (found.length + search.problems.length === 0 && !allowEmpty) {
         problems.push({ file: given, message: 'holds no .yaml, .yml or .json file' });
       }
-      for (const path of found) files.set(await identityOf(path), { path, underscored: isUnderscored(given, path) });
+      for (const path of found) files.set(identityOf(path), { path, underscored: isUnderscored(given, path) });
     } catch (error) {
       problems.push({ file: given, message: `cannot be read: ${messageOf(error)}` });
     }

@@ -54,10 +54,10 @@ export async function selectManifests(
   allowance: Allowance,
 ): Promise<{ selected: Candidate[]; problems: InputProblem[] }> {
   const problems: InputProblem[] = [];
-  const ofVariables = new Set(await Promise.all(varFiles.map(identityOf)));
+  const ofVariables = new Set(varFiles.map(identityOf));
   const found: (Candidate & { keptAside: boolean })[] = [];
   for (const { path, underscored } of files) {
-    const keptAside = underscored || (ofVariables.size > 0 && ofVariables.has(await identityOf(path)));
+    const keptAside = underscored || (ofVariables.size > 0 && ofVariables.has(identityOf(path)));
     try {
       for (const source of await reader.read(path)) {
         const lineage = await bases.lineageOf(source);

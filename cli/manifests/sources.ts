@@ -1,11 +1,10 @@
-import { realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { eachDocument, type Pointer, type SourceDocument } from '../../model/manifest/documents.ts';
 import type { InputProblem } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { displayName, readText, STANDARD_INPUT } from '../input.ts';
 import type { Allowance } from './allowance.ts';
-import { identityOf } from './files.ts';
+import { identityOf, realPathOf } from './files.ts';
 
 export const MOST_FILE_BYTES = 8 * 1024 * 1024;
 
@@ -32,8 +31,8 @@ export function pathFrom({ folder }: Source, written: string): string {
 }
 
 /** As it was typed, unless a link is on the way: `..` must lead to the same base however the file is reached. */
-async function folderOf(path: string): Promise<string> {
-  const real = path === STANDARD_INPUT ? undefined : await realpath(path).catch(() => undefined);
+function folderOf(path: string): string {
+  const real = realPathOf(path);
   if (real === undefined) return '.';
   return dirname(real === resolve(path) ? path : real);
 }
@@ -63,8 +62,8 @@ export class SourceReader {
   }
 
   /** An error's message is worded to follow the file's name. */
-  async read(path: string): Promise<Source[]> {
-    const identity = this.#identities.get(path) ?? (await identityOf(path));
+  read(path: string): Promise<Source[]> {
+    const identity = this.#identities.get(path) ?? identityOf(path);
     this.#identities.set(path, identity);
     const sources = this.#files.get(identity) ?? this.#parse(path);
     this.#files.set(identity, sources);
@@ -76,7 +75,7 @@ export class SourceReader {
     const file = displayName(path);
     const text = await readText(this.#host, path, MOST_FILE_BYTES);
     this.#allowance.spendOnText(text, file);
-    const folder = await folderOf(path);
+    const folder = folderOf(path);
     const sources: Source[] = [];
     for (const document of eachDocument(text)) {
       this.#allowance.spendOn(document, file);

@@ -49,8 +49,8 @@ export async function bundle(dir: string, options: BundleOptions): Promise<Bundl
     external: external.map((name) => new RegExp(`^${name}(/|$)`)),
     platform: 'node',
     transform: { target: 'node20.19' },
-    // The AWS SDK's ES build lets unused commands be dropped.
-    resolve: { mainFields: ['module', 'main'] },
+    // ES builds let unused code be dropped. yaml's also spares a look at the environment for each token.
+    resolve: { mainFields: ['module', 'main'], alias: { yaml: join(ROOT, 'node_modules/yaml/browser/index.js') } },
     // What an entry shares with its later imports then stays in its own file, which is quicker to load than many.
     preserveEntrySignatures: readable ? 'strict' : 'allow-extension',
     logLevel: 'silent',

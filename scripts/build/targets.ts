@@ -30,7 +30,7 @@ export const TARGETS: Record<Target, (outdir: string) => Promise<string[]>> = {
     // zod is installed for the exported types. Bundled, it is one small file instead of a hundred.
     const external = INSTALLED.filter((name) => name !== 'zod');
     // The commands share so much that a plan would otherwise load some sixty small files.
-    const gathered = ['cli/program.ts', 'cli/manifests/load.ts', 'cli/plans/changeset.ts'];
+    const gathered = ['cli/program.ts', 'cli/plans/render.ts', 'model/spec/fields.ts', 'cli/plans/changeset.ts'];
     return inputsOfBundle(outdir, { input: 'cli/main.ts', external, gathered });
   },
 
