@@ -1,4 +1,5 @@
 import { Cron } from 'croner';
+import { remembered } from '../remembered.ts';
 import { asBlock, type Block, parsePath, withValueAt } from '../spec/paths.ts';
 import type { Shape } from '../spec/shape.ts';
 import type { Schedule } from './envelope.ts';
@@ -18,7 +19,7 @@ export function cronOf(rule: Rule, timezone: string): Cron {
 }
 
 /** Undefined if the search begins or ends near a change of the clocks, where a time may be skipped or repeated. */
-function nearestByOffset({ at }: Rule, timezone: string, time: number, direction: Direction): number | undefined {
+function nearestByOffset(at: string, timezone: string, time: number, direction: Direction): number | undefined {
   const present = steadyOffset(time, timezone);
   if (present === undefined) return undefined;
   const shown = nearestOnWallClock(at, time + present, direction);
@@ -28,32 +29,32 @@ function nearestByOffset({ at }: Rule, timezone: string, time: number, direction
 }
 
 /** Strictly after or before this time; infinite if there is none. The library's own search in a zone is slow. */
-function nearestFiring(rule: Rule, timezone: string, time: number, direction: Direction): number {
-  const quick = nearestByOffset(rule, timezone, time, direction);
+const nearestFiring = remembered(8192, (at: string, timezone: string, time: number, direction: Direction): number => {
+  const quick = nearestByOffset(at, timezone, time, direction);
   if (quick !== undefined) return quick;
-  const cron = cronOf(rule, timezone);
+  const cron = cronOf({ at }, timezone);
   const found = direction > 0 ? cron.nextRun(new Date(time)) : cron.previousRuns(1, new Date(time))[0];
   return found?.getTime() ?? direction * Infinity;
-}
+});
 
 /** Each rule's latest firing, oldest first. Of two at one moment, the rule that is written later comes later. */
 export function pastFirings(schedule: Schedule | undefined, time: number): Firing[] {
   // The library looks strictly before a whole second.
   const justAfter = Math.floor(time / 1000) * 1000 + 1000;
   return (schedule?.rules ?? [])
-    .map((rule) => ({ rule, at: nearestFiring(rule, schedule?.timezone ?? 'UTC', justAfter, -1) }))
+    .map((rule) => ({ rule, at: nearestFiring(rule.at, schedule?.timezone ?? 'UTC', justAfter, -1) }))
     .filter(({ at }) => at > -Infinity)
     .sort((one, other) => one.at - other.at);
 }
 
 /** Every firing after this time, in order, without end. */
 export function* comingFirings({ rules, timezone }: Schedule, time: number): Generator<Firing> {
-  const cursors = rules.map((rule) => ({ rule, at: nearestFiring(rule, timezone, time, 1) }));
+  const cursors = rules.map((rule) => ({ rule, at: nearestFiring(rule.at, timezone, time, 1) }));
   for (;;) {
     const next = cursors.reduce((soonest, cursor) => (cursor.at < soonest.at ? cursor : soonest));
     if (next.at === Infinity) return;
     yield { ...next };
-    next.at = nearestFiring(next.rule, timezone, next.at, 1);
+    next.at = nearestFiring(next.rule.at, timezone, next.at, 1);
   }
 }
 
