@@ -30,3 +30,11 @@ describe.each([false, true])('with activities listed oldest first: %s', (oldestF
     expect(wire.simulation.calls).toHaveLength(calls);
   });
 });
+
+test('gives a failure once where its summary repeats its detail', async () => {
+  const failure = { StatusCode: 'FAILED', StartTime: '2027-01-04T09:00:00Z', ActivityId: 'asa-1' };
+  const DetailedStatusMessageSet = [{ Code: 'ResourcesSoldOut', Message: 'The type is sold out.' }];
+  const ActivitySet = [{ ...failure, StatusMessage: 'The type is sold out.', DetailedStatusMessageSet }];
+  const { failures } = await readPurchases({ call: async () => ({ ActivitySet, TotalCount: 1 }) }, 'asg-1');
+  expect(failures).toEqual([{ id: 'asa-1', message: 'ResourcesSoldOut: The type is sold out.' }]);
+});

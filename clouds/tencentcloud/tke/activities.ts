@@ -23,7 +23,8 @@ const RECENT_MS = 7 * 86_400_000;
 
 function messageOf({ StatusCode, StatusMessage, DetailedStatusMessageSet }: Activity): string {
   const details = DetailedStatusMessageSet.map(({ Code, Message }) => [Code, Message].filter(Boolean).join(': '));
-  const messages = [StatusMessage, ...details];
+  const isRepeated = StatusMessage && details.some((detail) => detail.includes(StatusMessage));
+  const messages = isRepeated ? details : [StatusMessage, ...details];
   return [...new Set(messages.filter(Boolean))].join(' ') || StatusCode;
 }
 
