@@ -4,10 +4,10 @@ import { cloudOf, titleOf } from '../../../clouds/registry.ts';
 import { inBatches } from '../../../model/batches.ts';
 import { FACETS, type Facet, type FleetView, STANDINGS, type Standing } from '../../../model/contract/fleet.ts';
 import { LIMITS } from '../../../model/contract/limits.ts';
-import type { HoldView } from '../../../model/contract/views.ts';
 import { tagsOf } from '../../../model/display/labels.ts';
 import { teamOf } from '../../../model/rules/callers.ts';
 import type { Access } from '../../engine/admission/access.ts';
+import { covers } from '../../engine/admission/holds.ts';
 import { listHolds } from '../../engine/requests/holds.ts';
 import type { Services } from '../../engine/services.ts';
 import { type Summary, summaries, summaryOf } from '../../store/fleet.ts';
@@ -36,10 +36,6 @@ async function* listed(services: Services, access: Access, needsTags: boolean): 
 function facetsOf({ rules }: Services, summary: Summary): Record<Facet, string | undefined> {
   const { name, kind, account, workspace, listing } = summary;
   return { cloud: cloudOf(kind), kind, region: listing?.region, account, workspace, team: teamOf(rules, name) };
-}
-
-function covers({ scope, name }: HoldView, summary: Summary): boolean {
-  return scope === 'all' || name === (scope === 'account' ? summary.account : summary.name);
 }
 
 const byKey = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> =>

@@ -23,12 +23,15 @@ export async function allHolds(services: Services): Promise<HoldView[]> {
   return [{ scope: 'all', reason, held_by: 'drover', since: iso(services.now()) }, ...holds];
 }
 
+export const covers = ({ scope, name }: HoldView, resource: { name: string; account: string }): boolean =>
+  scope === 'all' || name === (scope === 'account' ? resource.account : resource.name);
+
 /** A hold on an earlier resource of the same name does not count. */
 export function holdsOn({ name, renamedFrom, manifest, createdAt }: Resource, holds: HoldView[]): HoldView[] {
-  const names = { all: [undefined], account: [manifest.account], resource: [name, renamedFrom?.name ?? name] };
+  const names = [name, renamedFrom?.name ?? name];
   return holds.filter(
     (hold) =>
-      names[hold.scope].some((each) => each === hold.name) &&
+      names.some((each) => covers(hold, { name: each, account: manifest.account })) &&
       (hold.scope !== 'resource' || Date.parse(hold.since) >= createdAt),
   );
 }
