@@ -217,3 +217,10 @@ describe('an object that the cloud failed to build', () => {
     expect(bed.simulation.inventory()).toEqual([]);
   });
 });
+
+it('refuses the cancel of an operation whose work is done', async () => {
+  const bed = await Bed.open({ shortestWait: 120 });
+  const { operation } = await bed.api.putResource(LAKE.name, LAKE);
+  await bed.until(() => bed.records[0].state.lock?.stage.type === 'ending');
+  await expect(bed.api.cancel(LAKE.name, operation.id)).rejects.toMatchObject({ code: 'conflict' });
+});

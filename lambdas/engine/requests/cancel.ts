@@ -54,13 +54,13 @@ export async function cancel(services: Services, name: string, id: string, calle
       const remedy = `"drover hold ${name}" stops its writes.`;
       throw new Refusal('conflict', `It puts back what a roll or a drain has changed, and is not cancelled. ${remedy}`);
     }
+    const result = lock.stage.type === 'ending' ? lock.stage.result : undefined;
+    if (result?.status === 'succeeded') throw new Refusal('conflict', 'The operation has already ended: it succeeded.');
     record(resource, lock.operation);
     lock.cancelledBy = caller.name;
     lock.cancelledAt = services.now();
     lock.operation.cancelled_by = caller.name;
     interrupt(lock);
-    const result = lock.stage.type === 'ending' ? lock.stage.result : undefined;
-    if (result?.status === 'succeeded') return resource;
     withdrawAtCancel(services, resource, authorityAtStake(resource, lock), lock.operation);
     if (!facingWork(resource).intent && !result) {
       endOperation(services, resource, lock, cancelledBy(caller.name));
