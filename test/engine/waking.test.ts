@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { Bed } from '../bed/bed.ts';
-import { running, viewsOf } from '../bed/examples.ts';
-import { cancelled, NAME, OFFICE_HOURS, QUICK, runTo, scheduled } from './office.ts';
+import { LAKE, lake, running, viewsOf } from '../bed/examples.ts';
+import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled } from './office.ts';
 
 it('wakes with the earlier spec after an apply that had nothing to build was cancelled', async () => {
   const { bed, object } = await running(await scheduled(OFFICE_HOURS, { 'tags.team': 'before' }), QUICK);
@@ -110,4 +110,27 @@ it('does not take up a cancelled wake again because the apply after it failed', 
   await runTo(bed, 24 + 12);
 
   expect(bed.writes).toEqual(['DeleteCluster', 'RunCluster']);
+});
+
+it('builds nothing after two applies have failed that would have protected a sleeping resource', async () => {
+  const { bed } = await running(LAKE, QUICK);
+  await bed.finished(bed.api.sleep(NAME));
+  const manifest = await lake({}, { policy: { protect: true } });
+  reject(bed, 'RunCluster', 2);
+  await bed.finished(bed.api.putResource(NAME, manifest));
+  await bed.finished(bed.api.putResource(NAME, manifest));
+
+  await runTo(bed, 14);
+
+  expect(bed.simulation.inventory()).toEqual([]);
+});
+
+it('follows a new schedule once a sleep for a time is over', async () => {
+  const { bed, status } = await running(LAKE, QUICK);
+  await bed.finished(bed.api.sleep(NAME, { for: '1h' }));
+  await runTo(bed, 22);
+
+  await bed.apply(await scheduled(OFFICE_HOURS));
+
+  expect((await status()).phase).toBe('asleep');
 });

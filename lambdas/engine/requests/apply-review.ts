@@ -11,7 +11,7 @@ import type { Admission } from '../admission/gate.ts';
 import { admit, messageOf } from '../admission/gate.ts';
 import { isProtected } from '../admission/protection.ts';
 import { assessmentOf, type Work } from '../decision/decision.ts';
-import { desiredStateOf } from '../decision/desired-state.ts';
+import { desiredStateOf, overrideInForce } from '../decision/desired-state.ts';
 import type { Services } from '../services.ts';
 import { describeProblems } from '../text.ts';
 import type { Proposal } from './proposal.ts';
@@ -84,17 +84,19 @@ function hasSlept({ old }: Proposal, { action }: Work): boolean {
   return !incarnation || incarnation.state === 'deleting' || (incarnation.neverReady === true && wasWaking);
 }
 
-/** A wake has left an object half built, and is neither going on nor to be tried again. */
-function hasAbandonedWake(resource: Resource): boolean {
+/** A wake was begun, and is neither going on nor to be tried again. */
+function hasAbandonedWake(resource: Resource, now: number): boolean {
   const lock = lockOf(resource);
   if (lock) return lock.cancelledBy !== undefined && standsInForWake(lock.authority);
+  const override = overrideInForce(resource, now);
+  if (override?.untilApply && !override.present) return true;
   return resource.incarnation?.neverReady === true && !resource.failures.wake?.retry;
 }
 
 function wakeOf(services: Services, { old }: Proposal, { action }: Work): ApplyAuthority['wake'] {
   const running = lockOf(old)?.authority;
   if (running?.type === 'apply' && running.wake === 'new') return 'new';
-  if (old && hasAbandonedWake(old)) return 'new';
+  if (old && hasAbandonedWake(old, services.now())) return 'new';
   return action === 'create' && old && !desiredStateOf(old, services.now()).present ? 'new' : 'due';
 }
 

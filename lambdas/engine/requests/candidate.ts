@@ -9,7 +9,7 @@ import { readPlane } from '../../store/plane.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { emptyOutbox, living } from '../../store/records/resource.ts';
 import { isProtected } from '../admission/protection.ts';
-import { overrideInForce } from '../decision/desired-state.ts';
+import { desiredStateOf, overrideInForce } from '../decision/desired-state.ts';
 import { afterWarning, declaredExpiryOf } from '../decision/expiry.ts';
 import { putOffExpiry, withdrawSleep } from '../lifecycle/withdrawal.ts';
 import type { Provider } from '../provider/provider.ts';
@@ -44,11 +44,18 @@ async function newRecord(services: Services, manifest: Manifest, tombstone: Reso
   };
 }
 
+/** Its time is up, and it has given way to the state that the rules ask for anyway. */
+function isOverrideSpent(resource: Resource, now: number): boolean {
+  const ends = resource.override?.ends;
+  if (!ends || ends.at > (resource.pausedAt ?? now)) return false;
+  return ends.present === desiredStateOf({ ...resource, override: undefined }, now).present && !isProtected(resource);
+}
+
 /** What the clock asked for under the old settings does not simply carry over to the new ones. */
 function carryOver(services: Services, old: Resource, candidate: Resource): void {
   const now = services.now();
   // Without the rule that ended it, an override would be in force again.
-  candidate.override = overrideInForce(old, now);
+  candidate.override = isOverrideSpent(old, now) ? undefined : overrideInForce(old, now);
   if (digest([old.manifest.schedule]) !== digest([candidate.manifest.schedule])) {
     candidate.scheduleDoneAt = now;
     candidate.sparedUntil = undefined;
