@@ -166,3 +166,18 @@ describe('an account with bad credentials', () => {
     expect((await viewsOf(bed, 'elsewhere').status()).message).toContain('InvalidAccessKeyId');
   });
 });
+
+it('mends later drift of an object that was imported while it was still being built', async () => {
+  const bed = await Bed.open({ shortestWait: 120 });
+  await bed.api.putResource(LAKE.name, LAKE);
+  await bed.until(() => bed.writes.length > 0);
+  await bed.finished(bed.api.deleteResource(LAKE.name, { keep: true }));
+  const { object, meddle } = viewsOf(bed);
+  await bed.finished(bed.api.importResource(LAKE.name, await lake({ [TASK_NODES]: 4 }, { external_id: object().id })));
+  await bed.advance(HOUR);
+
+  await meddle({ tags: { team: 'intruder' } });
+  await bed.advance(HOUR);
+
+  expect(object()).toMatchObject({ tags: { team: 'data-platform' }, nodes: { task: 2 } });
+});

@@ -1,10 +1,12 @@
 import { formatPath } from '../../../model/spec/paths.ts';
 import { forbidsBuilding } from '../../store/records/failure.ts';
+import { isBound } from '../../store/records/incarnation.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { decide } from '../decision/decide.ts';
 import { assessmentOf, problemsOf, workOf } from '../decision/decision.ts';
 import { backedOff, noteCorrection } from '../lifecycle/backoff.ts';
 import { differencesOf, recordDrift, vanished, WHOLE_OBJECT } from '../lifecycle/drift.ts';
+import { recordInherited } from '../lifecycle/success.ts';
 import { admitDue, begin, type Check, reasonOf } from './begin.ts';
 import { correctionOf, rebuildOf } from './due.ts';
 
@@ -46,6 +48,8 @@ export async function correctDrift(check: Check): Promise<void> {
   const work = workOf(decision);
   const assessment = assessmentOf(work);
   if (!assessment) return rebuild(check, skipped);
+  const { incarnation } = resource;
+  if (isBound(incarnation) && incarnation.uncompared && assessment.observed) recordInherited(incarnation, assessment);
   if (work.action !== 'update') return recordDrift(services, resource, differencesOf(assessment));
 
   const admission = await admitDue(check, due);

@@ -8,16 +8,24 @@ import type { Assessment } from '../decision/assessment.ts';
 import type { Services } from '../services.ts';
 import { differencesOf, recordDrift } from './drift.ts';
 
+/** Without an assessment, any field may differ. */
+export function recordInherited(incarnation: Bound, assessment: Assessment | undefined): void {
+  incarnation.inherited = assessment?.changes.map(({ path }) => path) ?? [[]];
+  incarnation.uncompared = assessment ? undefined : true;
+}
+
 function recordApplied(incarnation: Bound, authority: Authority, assessment: Assessment | undefined): void {
   if (authority.type === 'import') {
-    // An object that was in transition could not be compared, so any field may differ.
-    incarnation.inherited = assessment?.changes.map(({ path }) => path) ?? [[]];
+    recordInherited(incarnation, assessment);
     return;
   }
   if (!assessment) return;
   incarnation.state = 'live';
   incarnation.applied = assessment.settled;
-  if (authority.type === 'apply') incarnation.inherited = undefined;
+  if (authority.type === 'apply') {
+    incarnation.inherited = undefined;
+    incarnation.uncompared = undefined;
+  }
   const isOutstanding = ({ path }: Change): boolean =>
     incarnation.outstanding?.some((each) => overlaps(each, path)) ?? false;
   if (authority.type === 'apply' || !assessment.deferred.some(isOutstanding)) incarnation.outstanding = undefined;

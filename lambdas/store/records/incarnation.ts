@@ -56,6 +56,8 @@ export interface Bound extends Common {
   owner?: string;
   /** What differed from the manifest when it was imported. No plan has shown a write to these. */
   inherited?: Path[];
+  /** It was in transition at its import, so every field counts as inherited until it has been seen settled. */
+  uncompared?: true;
   /** Ids of the nodes that predate a setting which reaches only new ones. */
   outdated?: string[];
   roll?: RollState;
