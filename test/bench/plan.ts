@@ -53,8 +53,9 @@ async function* compare(count: number, folder: string): AsyncGenerator<Figure> {
 
     // Each exits with an error if it finds a change.
     const terraform = () => run(binary, ['plan', '-detailed-exitcode', `-parallelism=${CONCURRENCY}`], { cwd, env });
+    // Neither inherits the environment, in which NODE_EXTRA_CA_CERTS alone can double the start of Node.
     const drover = () =>
-      run(process.execPath, [DROVER, 'plan', '-f', files, '--detailed-exitcode', '--endpoint', stack.url]);
+      run(process.execPath, [DROVER, 'plan', '-f', files, '--detailed-exitcode', '--endpoint', stack.url], { env: {} });
     const footprintOf = async (planner: typeof drover) => {
       simulation.calls.length = 0;
       const memory = mebibytes(await peakMemoryWhile(planner()));
