@@ -1,4 +1,8 @@
+import { once } from 'node:events';
 import { createServer } from 'node:https';
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { AZURE } from '../../clouds/azure/client/cloud.ts';
 import { issueCertificates } from '../../simulators/certificates.ts';
@@ -215,4 +219,19 @@ describe('absence', () => {
     expect(await failureOf(azure.send({ ...cluster, target }, 'delete'))).toMatchObject({ code: 'OtherSubscription' });
     expect(azure.actions()).not.toContain('Clusters_Delete');
   });
+});
+
+test("a write's time limit outlives a garbage collection", async () => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage = runInNewContext('gc');
+  const { credential, ...account } = azure.account;
+  const dispatch = (_call, attempt) => attempt(100);
+  const client = await AZURE.connect({ account, credential, writable: true, dispatch });
+  const unanswered = async (_sdk, { abortSignal }) => {
+    await setImmediate();
+    collectGarbage();
+    await once(abortSignal, 'abort');
+    throw abortSignal.reason;
+  };
+  expect(await failureOf(client.write('Clusters_Delete', unanswered))).toMatchObject({ code: 'Timeout' });
 });

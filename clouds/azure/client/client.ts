@@ -31,6 +31,16 @@ async function abortOf(signal: AbortSignal): Promise<never> {
   throw new DOMException('The call was aborted.', 'AbortError');
 }
 
+/**
+ * Not by `AbortSignal.timeout`: that keeps each reply in memory until its time is up, and Node 20 may collect it
+ * unfired once it is part of `AbortSignal.any`.
+ */
+function withTimeLimit<Result>(timeout: number, work: (call: AbortController) => Promise<Result>): Promise<Result> {
+  const call = new AbortController();
+  const timer = setTimeout(() => call.abort(), timeout);
+  return work(call).finally(() => clearTimeout(timer));
+}
+
 /** Actions are named by the operation ids of Azure's API definition. */
 export class AzureClient {
   readonly subscriptionId: string;
@@ -43,11 +53,12 @@ export class AzureClient {
 
   /** For a call that changes nothing, whatever its method. Azure's nulls are dropped, as the SDK's types assume. */
   async read<Result extends object>(action: string, call: Call<Result>): Promise<Result> {
-    const result = await dispatchCall(this.#connection, { action, access: 'read' }, (timeout) => {
-      const abortSignal = AbortSignal.timeout(timeout);
-      // The SDK does not heed the signal while it signs in.
-      return this.#attempt(action, (sdk) => Promise.race([call(sdk, { abortSignal }), abortOf(abortSignal)]));
-    });
+    const result = await dispatchCall(this.#connection, { action, access: 'read' }, (timeout) =>
+      withTimeLimit(timeout, ({ signal: abortSignal }) =>
+        // The SDK does not heed the signal while it signs in.
+        this.#attempt(action, (sdk) => Promise.race([call(sdk, { abortSignal }), abortOf(abortSignal)])),
+      ),
+    );
     return JSON.parse(JSON.stringify(result, (_key, value) => value ?? undefined));
   }
 
@@ -61,23 +72,23 @@ export class AzureClient {
   }
 
   write(action: string, call: Call<unknown>): Promise<Accepted> {
-    return dispatchCall(this.#connection, { action, access: 'write' }, (timeout) => this.#write(action, call, timeout));
+    return dispatchCall(this.#connection, { action, access: 'write' }, (timeout) =>
+      withTimeLimit(timeout, (controller) => this.#write(action, call, controller)),
+    );
   }
 
   /**
    * The SDK follows a long-running write with a poll, and throws if that poll fails although the write went through.
    * So only the write's own reply counts, and the poll is cancelled before it is sent.
    */
-  async #write(action: string, call: Call<unknown>, timeout: number): Promise<Accepted> {
-    const answered = new AbortController();
-    const abortSignal = AbortSignal.any([answered.signal, AbortSignal.timeout(timeout)]);
+  async #write(action: string, call: Call<unknown>, controller: AbortController): Promise<Accepted> {
     const reply = await this.#attempt(action, (sdk) => {
       return new Promise<FullOperationResponse>((resolve, reject) => {
         const onResponse = (response: FullOperationResponse): void => {
-          answered.abort();
+          controller.abort();
           if (response.status < 300) resolve(response);
         };
-        call(sdk, { abortSignal, onResponse }).catch(reject);
+        call(sdk, { abortSignal: controller.signal, onResponse }).catch(reject);
       });
     });
     return {
