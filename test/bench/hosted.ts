@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { built } from '../../bin/built.js';
 import { sdkEnvironment, synthesizedTemplate } from '../../local/services.ts';
 import { resourcesOf } from '../../local/template.ts';
+import { peakMemory } from './processes.ts';
 
 export const bundleOf = (name: string): string => join(built('handlers'), name, `${name}.mjs`);
 
@@ -21,7 +22,6 @@ export function environmentOf(name: string, awsUrl: string, accessKey: string) {
 export class HostedFunction {
   invocations = 0;
   cpuMilliseconds = 0;
-  peakKibibytes = 0;
   readonly #child: ChildProcess;
   #last: Promise<unknown> = Promise.resolve();
 
@@ -34,13 +34,16 @@ export class HostedFunction {
     this.#child = fork(sandbox, [bundleOf(name)], { env, execArgv, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
   }
 
+  get peakKibibytes(): number {
+    return peakMemory(this.#child.pid);
+  }
+
   invoke(event: object): Promise<unknown> {
     const result = this.#last.then(async () => {
       this.#child.send(event);
-      const [{ result, error, cpuMilliseconds, peakKibibytes }] = await once(this.#child, 'message');
+      const [{ result, error, cpuMilliseconds }] = await once(this.#child, 'message');
       this.invocations += 1;
       this.cpuMilliseconds += cpuMilliseconds;
-      this.peakKibibytes = peakKibibytes;
       if (error) throw new Error(error);
       return result;
     });

@@ -11,5 +11,5 @@ process.on('message', async (event) => {
     (error) => ({ error: String(error) }),
   );
   const { user, system } = process.cpuUsage(before);
-  process.send({ ...outcome, cpuMilliseconds: (user + system) / 1000, peakKibibytes: process.resourceUsage().maxRSS });
+  process.send({ ...outcome, cpuMilliseconds: (user + system) / 1000 });
 });
