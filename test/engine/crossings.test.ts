@@ -289,3 +289,18 @@ it.each([
   expect(operation).toMatchObject({ cause: 'expiry', purpose: 'delete' });
   expect(bed.events.map(({ type }) => type)).toContain('Resource Expired');
 });
+
+it("a pause that is only stored stops a rule's operation before its write", async () => {
+  const { bed } = await running(await scheduled(TAG_RULES, EARLY), QUICK);
+  const replaced = { ...EARLY, release_version: 'EMR-5.18.0' };
+  await cancelled(bed, bed.api.putResource(NAME, await scheduled(TAG_RULES, replaced), { replace: true }));
+  await bed.until(() => bed.machines.running.length > 0);
+  await bed.api.holdAll('Month end');
+  await bed.advance(60);
+
+  await bed.api.putResource(NAME, await scheduled(TAG_RULES, replaced, { policy: { paused: true } }));
+  await bed.api.releaseAll();
+  await runTo(bed, 14);
+
+  expect(bed.writes).toEqual([]);
+});

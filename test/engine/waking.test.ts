@@ -134,3 +134,17 @@ it('follows a new schedule once a sleep for a time is over', async () => {
 
   expect((await status()).phase).toBe('asleep');
 });
+
+it('goes on with a wake that was asked for during an apply that then failed', async () => {
+  const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  await runTo(bed, 22);
+  reject(bed, 'RunCluster');
+  const request = bed.api.putResource(NAME, LAKE);
+  await request;
+  await bed.api.wake(NAME);
+
+  expect(await bed.finished(request)).toMatchObject({ status: 'failed' });
+  await runTo(bed, 24);
+
+  expect(object()).toBeDefined();
+});

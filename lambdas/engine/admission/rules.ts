@@ -5,7 +5,7 @@ import { formatPath } from '../../../model/spec/paths.ts';
 import { type Authority, canBuild, deletesResource, putsToSleep } from '../../store/records/authority.ts';
 import type { Write } from '../../store/records/intent.ts';
 import type { Action } from '../../store/records/lock.ts';
-import type { Resource } from '../../store/records/resource.ts';
+import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { plansOf, type Work } from '../decision/decision.ts';
 import { fingerprintOf } from '../decision/writes.ts';
 import { listOf } from '../text.ts';
@@ -60,10 +60,18 @@ export const disposesOfBoth = (authority: Authority, present: boolean): boolean 
 const clearsUsedObject = ({ action, resource }: AdmissionRequest): boolean =>
   action === 'clear' && resource.replacement?.readyAt !== undefined;
 
+/** Work that begins during a pause was asked for by a person. */
+function wasPausedMeanwhile(resource: Resource): boolean {
+  const startedAt = lockOf(resource)?.operation.started_at;
+  return startedAt !== undefined && (resource.pausedAt ?? 0) > Date.parse(startedAt);
+}
+
 /** What was asked for by the clock or by a policy must still be asked for when the write is made. */
 const lapsed: Rule = ({ checkpoint, resource, authority, action }, { present, expired, clearingDue }) => {
   if (authority.type === 'expiry') return expired ? undefined : 'The expiry is no longer due.';
   if (checkpoint === 'request') return undefined;
+  if ((authority.type === 'schedule' || authority.type === 'drift') && wasPausedMeanwhile(resource))
+    return `${resource.name} has been paused.`;
   if (action === 'clear')
     return clearingDue || disposesOfBoth(authority, present) ? undefined : 'The delete is no longer due.';
   if (action === 'sleep') return present ? 'The sleep is no longer due.' : undefined;

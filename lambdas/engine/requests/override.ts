@@ -119,6 +119,8 @@ export function overrideState(
       throw new Refusal('conflict', `${name} is paused, so nothing would happen when the time is up. Leave out --for.`);
     const lock = lockOf(resource);
     const underWay = lock && !lock.cancelledBy && putsToSleep(lock.authority) !== present;
+    // The wake is now asked for in its own right, so it goes on whatever becomes of the apply that was to make it.
+    if (underWay && present && lock.authority.type === 'apply' && lock.authority.wake) lock.authority.wake = 'due';
     spareIfStalled(services, resource);
     const before = { ...resource };
     setOverride(services, resource, present, seconds, caller);
