@@ -148,3 +148,39 @@ it('goes on with a wake that was asked for during an apply that then failed', as
 
   expect(object()).toBeDefined();
 });
+
+it('stays awake after a wake for a time, if the sleep rule has been removed meanwhile', async () => {
+  const { bed, status } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  await runTo(bed, 21);
+  await bed.finished(bed.api.wake(NAME, { for: '3h' }));
+
+  await bed.api.putResource(NAME, LAKE);
+  await runTo(bed, 24 + 3);
+
+  expect([(await status()).phase, bed.writes]).toEqual(['ready', ['DeleteCluster', 'RunCluster']]);
+});
+
+it('builds nothing after the cancel of a sleep that took over from the first create', async () => {
+  const bed = await Bed.open(QUICK);
+  await bed.api.putResource(NAME, LAKE);
+
+  await cancelled(bed, bed.api.sleep(NAME, { for: '1h' }));
+  await runTo(bed, 12);
+
+  expect(bed.writes).toEqual([]);
+});
+
+it('gives up a wake at the next sleep rule, though an apply that failed has brought protection', async () => {
+  const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  await runTo(bed, 24 + 6);
+  reject(bed, 'RunCluster', 1000);
+  await runTo(bed, 24 + 8);
+  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, { policy: { protect: true } })));
+  await runTo(bed, 24 + 20.5);
+  bed.simulation.faults = [];
+
+  await runTo(bed, 48 + 6);
+  expect(object()).toBeUndefined();
+  await runTo(bed, 48 + 9);
+  expect(object()).toBeDefined();
+});

@@ -85,7 +85,9 @@ function isWakeDue({ resource, desiredState, object }: Situation): boolean {
   // Protection asks for the object whatever the override says, and must not undo a cancel.
   const withdrawn =
     (failures.wake?.cancelled || override?.untilApply) && override?.present === false && !wokeSince(override.since);
-  if (!desiredState.present || withdrawn || forbidsBuilding(failures)) return false;
+  // Nor may it finish the apply that brought it.
+  const isAskedFor = failures.apply ? desiredState.presentUnprotected : desiredState.present;
+  if (!isAskedFor || withdrawn || forbidsBuilding(failures)) return false;
   if (incarnation?.neverReady && failedWaking(resource) && wokeSince(latestOf(failures)?.at ?? 0)) return true;
   const gone = object.state === 'absent' || object.observation?.health.state === 'ended';
   // An object that has vanished or broken by itself is reported, and no rule builds another.

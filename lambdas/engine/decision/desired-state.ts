@@ -7,6 +7,8 @@ import { isProtected } from '../admission/protection.ts';
 /** What the manifest, its schedule and any override ask for at one moment. */
 export interface DesiredState {
   present: boolean;
+  /** The same, but for `policy.protect`. */
+  presentUnprotected: boolean;
   /** The scheduled values in force, by field path. */
   values: Block;
   /** Each rule's latest firing, oldest first. */
@@ -45,9 +47,10 @@ export function desiredStateOf(resource: Resource, now: number): DesiredState {
   // A pause stops the schedule's clock.
   const firings = pastFirings(resource.manifest.schedule, resource.pausedAt ?? now);
   const override = overrideInForce(resource, now);
-  const present =
-    isProtected(resource) ||
-    (override ? isPresentByOverride(resource, override, now) : isPresentByRules(resource, firings));
+  const presentUnprotected = override
+    ? isPresentByOverride(resource, override, now)
+    : isPresentByRules(resource, firings);
+  const present = presentUnprotected || isProtected(resource);
   const values = valuesAfter(firings);
-  return { present, values, firings, key: `${resource.generation} ${present} ${digest(values)}` };
+  return { present, presentUnprotected, values, firings, key: `${resource.generation} ${present} ${digest(values)}` };
 }

@@ -5,7 +5,7 @@ import { secondsOf } from '../../../model/manifest/duration.ts';
 import { type Authority, canBuild, deletesResource, standsInForWake } from '../../store/records/authority.ts';
 import type { Failure, Retry } from '../../store/records/failure.ts';
 import type { Result } from '../../store/records/lock.ts';
-import { hasObject, type Resource } from '../../store/records/resource.ts';
+import { hasObject, lockOf, type Resource } from '../../store/records/resource.ts';
 import { type Services, span } from '../services.ts';
 import { clip } from '../text.ts';
 import { noteFailedCorrection } from './backoff.ts';
@@ -42,6 +42,13 @@ function leavesUnbuilt(resource: Resource, authority: Authority, { status }: Res
   if (!canBuild(authority) || standsInForWake(authority)) return false;
   if (authority.type === 'apply' && authority.sleep && !authority.followsUnbuilt) return false;
   return !hasObject(resource) || resource.incarnation?.neverReady === true;
+}
+
+/** An apply has yet to build its object, and no rule may do that in its place. */
+export function awaitsApply(resource: Resource): boolean {
+  const running = lockOf(resource)?.authority;
+  if (running?.type === 'apply') return leavesUnbuilt(resource, running, { status: 'cancelled' });
+  return resource.failures.apply?.unbuilt === true;
 }
 
 export function recordFailure(

@@ -12,6 +12,7 @@ import { admit, messageOf } from '../admission/gate.ts';
 import { isProtected } from '../admission/protection.ts';
 import { assessmentOf, type Work } from '../decision/decision.ts';
 import { desiredStateOf, overrideInForce } from '../decision/desired-state.ts';
+import { awaitsApply } from '../lifecycle/failures.ts';
 import type { Services } from '../services.ts';
 import { describeProblems } from '../text.ts';
 import type { Proposal } from './proposal.ts';
@@ -118,7 +119,7 @@ async function admitApply(
     asOf: situation.readAt,
     sleep: action === 'sleep' ? sleepOf(services, proposal) : undefined,
     wake: hasSlept(proposal, work) ? wakeOf(services, proposal, work) : undefined,
-    followsUnbuilt: old?.failures.apply?.unbuilt || (running?.type === 'apply' && running.followsUnbuilt) || undefined,
+    followsUnbuilt: (old && awaitsApply(old)) || undefined,
     rebuilds: action === 'create' || (running !== undefined && mayRebuild(running)),
     replaces: consents ? candidate.incarnation?.id : undefined,
     discards: consents ? discardedBy(proposal) : undefined,

@@ -6,7 +6,7 @@ import { specsUnderRules } from '../../../model/manifest/schedule.ts';
 import { digest } from '../../../model/spec/digest.ts';
 import { parentNames, secretNames } from '../../../model/spec/references.ts';
 import { readPlane } from '../../store/plane.ts';
-import type { Resource } from '../../store/records/resource.ts';
+import type { Override, Resource } from '../../store/records/resource.ts';
 import { emptyOutbox, living } from '../../store/records/resource.ts';
 import { isProtected } from '../admission/protection.ts';
 import { desiredStateOf, overrideInForce } from '../decision/desired-state.ts';
@@ -44,18 +44,22 @@ async function newRecord(services: Services, manifest: Manifest, tombstone: Reso
   };
 }
 
-/** Its time is up, and it has given way to the state that the rules ask for anyway. */
-function isOverrideSpent(resource: Resource, now: number): boolean {
-  const ends = resource.override?.ends;
-  if (!ends || ends.at > (resource.pausedAt ?? now)) return false;
-  return ends.present === desiredStateOf({ ...resource, override: undefined }, now).present && !isProtected(resource);
+/** An override for a time may end in the state that the old rules gave, and the new ones take their place. */
+function overrideUnder(candidate: Resource, old: Resource, now: number): Override | undefined {
+  // Without the rule that ended it, an override would be in force again.
+  const override = overrideInForce(old, now);
+  const byRules = (resource: Resource): boolean =>
+    desiredStateOf({ ...resource, override: undefined }, now).presentUnprotected;
+  if (override?.ends?.present !== byRules(old)) return override;
+  if (override.ends.at <= (old.pausedAt ?? now)) return undefined;
+  // Only towards staying awake, since no plan has announced a sleep at that time.
+  return { ...override, ends: { ...override.ends, present: override.ends.present || byRules(candidate) } };
 }
 
 /** What the clock asked for under the old settings does not simply carry over to the new ones. */
 function carryOver(services: Services, old: Resource, candidate: Resource): void {
   const now = services.now();
-  // Without the rule that ended it, an override would be in force again.
-  candidate.override = isOverrideSpent(old, now) ? undefined : overrideInForce(old, now);
+  candidate.override = overrideUnder(candidate, old, now);
   if (digest([old.manifest.schedule]) !== digest([candidate.manifest.schedule])) {
     candidate.scheduleDoneAt = now;
     candidate.sparedUntil = undefined;

@@ -7,6 +7,7 @@ import { authorOf, type Caller } from '../caller.ts';
 import { begin } from '../checks/begin.ts';
 import { type DueWork, SLEEP, wakeOf } from '../checks/due.ts';
 import { desiredStateOf, overrideInForce } from '../decision/desired-state.ts';
+import { awaitsApply } from '../lifecycle/failures.ts';
 import { addRequest } from '../lifecycle/history.ts';
 import { spareIfStalled } from '../lifecycle/withdrawal.ts';
 import { Provider } from '../provider/provider.ts';
@@ -70,7 +71,7 @@ async function wake(services: Services, provider: Provider, resource: Resource, 
 }
 
 async function sleep(services: Services, provider: Provider, resource: Resource, caller: Caller): Promise<Review> {
-  const due = carryingOn(resource, SLEEP, { sleep: 'requested' });
+  const due = carryingOn(resource, SLEEP, { sleep: 'requested', followsUnbuilt: awaitsApply(resource) || undefined });
   const { authority } = due;
   const review = await reviewOrAssume(services, provider, resource, authority);
   const { work } = review;
