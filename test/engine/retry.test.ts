@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Bed, HOUR, MINUTE } from '../bed/bed.ts';
 import { LAKE, lake, running, TASK_NODES, viewsOf } from '../bed/examples.ts';
-import { cancelled, NAME, QUICK, reject, spoilCredential } from './office.ts';
+import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled, spoilCredential } from './office.ts';
 
 const RETRYING = { policy: { retry: '6h' } };
 
@@ -145,4 +145,17 @@ describe('a request that is repeated under its key', () => {
       operation: { status: 'succeeded' },
     });
   });
+});
+
+it.each([
+  [undefined, ['DeleteCluster']],
+  [[], []],
+])('the sleep that a failed apply brought is left to its retry, which approves %j', async (approve, writes) => {
+  const { bed } = await running(LAKE, QUICK);
+  await runTo(bed, 21);
+  const mend = spoilCredential(bed);
+  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, RETRYING), { approve }));
+  mend();
+  await runTo(bed, 23);
+  expect(bed.writes).toEqual(writes);
 });

@@ -1,7 +1,7 @@
 import type { Authority } from '../../store/records/authority.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { priorFor } from '../decision/desired-spec.ts';
-import { desiredStateOf } from '../decision/desired-state.ts';
+import { desiredStateOf, isWakeWanted } from '../decision/desired-state.ts';
 import { isExpired } from '../decision/expiry.ts';
 import { isClearingDue } from '../decision/overlap.ts';
 import type { Services } from '../services.ts';
@@ -41,10 +41,11 @@ async function readFacts(services: Services, { kind, account }: Subject, request
   const mindsHolds = checkpoint === 'check' || checkpoint === 'send' || request.failsOnHold;
   const which = action === 'delete' ? 'all' : 'built';
   const parents = builds ? await readParents(services, priorFor(resource, authority) ?? resource) : undefined;
+  const desiredState = desiredStateOf(resource, services.now());
   return {
     kind,
     account,
-    present: desiredStateOf(resource, services.now()).present,
+    present: authority.type === 'wake' ? isWakeWanted(resource, desiredState) : desiredState.present,
     expired: isExpired(services, resource),
     clearingDue: isClearingDue(services, resource),
     addedDelete: stored && laterDeleteAddedBy(services, resource, stored),

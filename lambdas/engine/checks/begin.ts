@@ -5,6 +5,7 @@ import { workOf } from '../decision/decision.ts';
 import type { Situation } from '../decision/situation.ts';
 import { askerOfExpiry, askerOfSleep } from '../lifecycle/askers.ts';
 import { beginOperation, timeoutFor } from '../lifecycle/operation.ts';
+import { restoreWithdrawn } from '../lifecycle/withdrawal.ts';
 import type { Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import type { DueWork } from './due.ts';
@@ -32,7 +33,8 @@ export function begin(
   { type, cause, purpose, timeouts }: DueWork,
   requested_by = `drover:${cause === 'request' ? 'retry' : cause}`,
 ): void {
-  const { resource } = permit;
+  const { resource, authority } = permit;
+  if (authority.type === 'apply') restoreWithdrawn(resource);
   const timeout = timeoutFor(provider.kind, resource, ...timeouts);
   const asked_by =
     cause === 'expiry' ? askerOfExpiry(resource) : cause === 'sleep' ? askerOfSleep(services, resource) : undefined;

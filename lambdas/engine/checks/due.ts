@@ -13,6 +13,7 @@ import { isBound } from '../../store/records/incarnation.ts';
 import { slotsOf } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { buildingAgain } from '../admission/consent.ts';
+import { isWakeWanted } from '../decision/desired-state.ts';
 import { pathsOwed } from '../decision/scope.ts';
 import type { Situation } from '../decision/situation.ts';
 import { needsRestoring } from '../lifecycle/nodes.ts';
@@ -85,9 +86,7 @@ function isWakeDue({ resource, desiredState, object }: Situation): boolean {
   // Protection asks for the object whatever the override says, and must not undo a cancel.
   const withdrawn =
     (failures.wake?.cancelled || override?.untilApply) && override?.present === false && !wokeSince(override.since);
-  // Nor may it finish the apply that brought it.
-  const isAskedFor = failures.apply ? desiredState.presentUnprotected : desiredState.present;
-  if (!isAskedFor || withdrawn || forbidsBuilding(failures)) return false;
+  if (!isWakeWanted(resource, desiredState) || withdrawn || forbidsBuilding(failures)) return false;
   if (incarnation?.neverReady && failedWaking(resource) && wokeSince(latestOf(failures)?.at ?? 0)) return true;
   const gone = object.state === 'absent' || object.observation?.health.state === 'ended';
   // An object that has vanished or broken by itself is reported, and no rule builds another.

@@ -43,6 +43,10 @@ function isPresentByOverride(resource: Resource, { present, ends }: Override, no
   return ends.at > (resource.pausedAt ?? now) ? isAwake(resource) : ends.present;
 }
 
+/** Protection asks for the object too, but not where that would finish the apply that brought it. */
+export const isWakeWanted = ({ failures }: Resource, { present, presentUnprotected }: DesiredState): boolean =>
+  failures.apply ? presentUnprotected : present;
+
 export function desiredStateOf(resource: Resource, now: number): DesiredState {
   // A pause stops the schedule's clock.
   const firings = pastFirings(resource.manifest.schedule, resource.pausedAt ?? now);

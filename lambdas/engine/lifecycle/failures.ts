@@ -74,8 +74,8 @@ export function recordFailure(
   failures[authority.type] = { authority, operation, message, at: services.now(), cancelled, unbuilt, retry };
   if (authority.type !== 'apply') return;
   if (authority.replaces && !authority.sleep) withdrawDelete(resource);
-  if (authority.sleep === 'new' && !retry) (cancelled ? withdrawSleep : deferSleep)(services, resource);
-  if (authority.wake === 'new' && !retry) withdrawWake(services, resource, authority);
+  if (authority.sleep === 'new') (cancelled ? withdrawSleep : deferSleep)(services, resource);
+  if (authority.wake === 'new') withdrawWake(services, resource, authority);
   // What it half built is left to the wake, as if that had failed.
   if (authority.wake === 'due' && incarnation?.neverReady && !cancelled)
     recordFailure(services, resource, { authority: { type: 'wake', rebuilds: false }, operation }, result);
