@@ -159,3 +159,18 @@ it.each([
   await runTo(bed, 23);
   expect(bed.writes).toEqual(writes);
 });
+
+it('a retry by hand does not start the time of policy.retry again', async () => {
+  const { bed, status } = await failedApply(4, RETRYING);
+  await bed.advance(7 * HOUR);
+  await bed.finished(bed.api.retry(NAME));
+  expect(await status()).toMatchObject({ phase: 'failed', retry_at: null });
+});
+
+it('a sleep that is no longer due is not retried', async () => {
+  const { bed } = await running(LAKE, { ...QUICK, sweepSeconds: 0 });
+  reject(bed, 'DeleteCluster');
+  await bed.finished(bed.api.sleep(NAME, { for: '1h' }));
+  await bed.advance(2 * HOUR);
+  await expect(bed.api.retry(NAME)).rejects.toMatchObject({ code: 'conflict' });
+});

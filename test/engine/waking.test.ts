@@ -184,3 +184,17 @@ it('gives up a wake at the next sleep rule, though an apply that failed has brou
   await runTo(bed, 48 + 9);
   expect(object()).toBeDefined();
 });
+
+it('goes on waking what a cancelled first create had built, after a later apply was cancelled too', async () => {
+  const bed = await Bed.open(QUICK);
+  const request = bed.api.putResource(NAME, await scheduled(OFFICE_HOURS));
+  await request;
+  await bed.until(() => bed.writes.includes('RunCluster'));
+  await cancelled(bed, request);
+  await runTo(bed, 22);
+
+  await cancelled(bed, bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, { 'tags.team': 'new' })));
+  await runTo(bed, 24 + 9);
+
+  expect(viewsOf(bed).object()?.tags.team).toBe('data-platform');
+});

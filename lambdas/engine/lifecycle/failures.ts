@@ -22,6 +22,10 @@ export function failedAt(cloud: Cloud, error: FailureView, failure?: CloudFailur
   return { status: 'failed', error, transient: isShortage || failure?.class === 'auth' };
 }
 
+/** A new apply starts with no failures, and a cancel is none. */
+const firstFailedAt = ({ failures: { apply } }: Resource): number | undefined =>
+  apply && !apply.cancelled ? (apply.firstAt ?? apply.at) : undefined;
+
 function retryOf(services: Services, resource: Resource, { type }: Authority, result: Result): Retry | undefined {
   if (result.status !== 'failed') return undefined;
   const before = resource.failures[type]?.retry;
@@ -31,7 +35,7 @@ function retryOf(services: Services, resource: Resource, { type }: Authority, re
 
   const seconds = secondsOf(resource.manifest.policy.retry ?? '');
   if (type !== 'apply' || !seconds || !result.transient) return undefined;
-  const until = before?.until ?? services.now() + span(services, seconds);
+  const until = before?.until ?? (firstFailedAt(resource) ?? services.now()) + span(services, seconds);
   return at <= until ? { failures, at, until } : undefined;
 }
 
@@ -71,7 +75,8 @@ export function recordFailure(
     delete failures[authority.type];
     return;
   }
-  failures[authority.type] = { authority, operation, message, at: services.now(), cancelled, unbuilt, retry };
+  const firstAt = authority.type === 'apply' ? firstFailedAt(resource) : undefined;
+  failures[authority.type] = { authority, operation, message, at: services.now(), firstAt, cancelled, unbuilt, retry };
   if (authority.type !== 'apply') return;
   if (authority.replaces && !authority.sleep) withdrawDelete(resource);
   if (authority.sleep === 'new') (cancelled ? withdrawSleep : deferSleep)(services, resource);

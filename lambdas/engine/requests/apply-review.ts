@@ -75,7 +75,7 @@ function sleepOf(services: Services, { old }: Proposal): ApplyAuthority['sleep']
 }
 
 function hasSlept({ old }: Proposal, { action }: Work): boolean {
-  if (!old || old.observedGeneration === 0 || forbidsBuilding(old.failures)) return false;
+  if (!old || awaitsApply(old) || forbidsBuilding(old.failures)) return false;
   const { incarnation, failures } = old;
   if (action === 'replace' && !incarnation?.neverReady) return false;
   const running = lockOf(old)?.authority;

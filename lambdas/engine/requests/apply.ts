@@ -14,6 +14,7 @@ import type { Work } from '../decision/decision.ts';
 import { assessmentOf } from '../decision/decision.ts';
 import { declarationOf } from '../decision/desired-spec.ts';
 import { desiredStateOf } from '../decision/desired-state.ts';
+import { awaitsApply } from '../lifecycle/failures.ts';
 import { recordObservation } from '../lifecycle/incarnation.ts';
 import { notePlan } from '../lifecycle/journal.ts';
 import { beginOperation, endOperation, reviseOperation, timeoutFor } from '../lifecycle/operation.ts';
@@ -74,7 +75,7 @@ async function storeSettings(services: Services, { provider, candidate: resource
 function keepPrior(services: Services, { provider, old, candidate, changed }: Proposal): void {
   if (!old || !changed || candidate.prior) return;
   // A first manifest that built nothing is no more applied than this one.
-  if (old.observedGeneration === 0 && !hasObject(old)) return;
+  if (old.observedGeneration === 0 && !hasObject(old) && awaitsApply(old)) return;
   const since = services.now();
   candidate.prior = { ...declarationOf(provider.shape, old, desiredStateOf(old, since)), since };
 }

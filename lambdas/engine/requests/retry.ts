@@ -21,6 +21,7 @@ import {
   SLEEP,
   wakeOf,
 } from '../checks/due.ts';
+import { desiredStateOf } from '../decision/desired-state.ts';
 import { retryAtOf } from '../lifecycle/failures.ts';
 import { addRequest } from '../lifecycle/history.ts';
 import { restoreWithdrawn } from '../lifecycle/withdrawal.ts';
@@ -113,6 +114,8 @@ export function retry(services: Services, name: string, caller: Caller, replace:
     const provider = await Provider.of(services, resource);
     const failed = workOf(resource, latestOf(resource.failures));
     if (failed.authority.type === 'apply') restoreWithdrawn(resource);
+    if (failed.authority.type === 'sleep' && desiredStateOf(resource, services.now()).present)
+      throw new Refusal('conflict', `The sleep of ${name} is no longer due, so there is nothing to retry.`);
     const review = await reviewOrAssume(services, provider, resource, failed.authority);
     const { action } = review.work;
     const due = forAction(resource, failed, action, replace);

@@ -16,6 +16,8 @@ export interface Failure {
   operation?: string;
   message: string;
   at: number;
+  /** When an apply first failed, if this was a retry. */
+  firstAt?: number;
   cancelled: boolean;
   /** It left no working object, and no rule may build one in its place. */
   unbuilt: boolean;
