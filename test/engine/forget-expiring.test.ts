@@ -13,3 +13,10 @@ it('does not call an object deleted that was kept just before its expiry could d
   expect(bed.events.map(({ type }) => type)).toContain('Resource Expiring');
   expect(bed.events.map(({ type }) => type)).not.toContain('Resource Expired');
 });
+
+it('refuses to keep an object whose delete has been sent', async () => {
+  const { bed } = await running(await lake({}, { ttl: '2h' }), QUICK);
+  await bed.until(() => bed.writes.includes('DeleteCluster'), 3 * HOUR);
+
+  await expect(bed.api.deleteResource(NAME, { keep: true })).rejects.toMatchObject({ code: 'conflict' });
+});

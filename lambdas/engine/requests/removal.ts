@@ -122,6 +122,13 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
     const spares = authority.type === 'forget' && running && deletesResource(running.authority) && unsent;
     if (running?.authority.type === 'forget' && authority.type === 'delete')
       throw new Refusal('conflict', `${name} is being forgotten, which leaves its object running. Cancel that first.`);
+    if (running && !spares && running.authority.type !== 'forget' && authority.type === 'forget') {
+      const remedy = 'To remove the record without waiting, cancel the delete and ask again.';
+      throw new Refusal(
+        'conflict',
+        `It is too late to keep the object of ${name}: its delete has been sent. ${remedy}`,
+      );
+    }
     // A delete makes an expiry its own, so that a cancel withdraws only what was asked for last.
     const joinsExpiry = running?.authority.type === 'expiry' && authority.type === 'delete';
     if (running && !spares && !joinsExpiry) return resource;
