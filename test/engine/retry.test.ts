@@ -161,8 +161,10 @@ it.each([
 });
 
 it('a retry by hand does not start the time of policy.retry again', async () => {
-  const { bed, status } = await failedApply(4, RETRYING);
-  await bed.advance(7 * HOUR);
+  const { bed, status } = await running(LAKE, QUICK);
+  bed.simulation.switches.set('alicloud.stock', 0);
+  await bed.finished(bed.api.putResource(NAME, await lake({ [TASK_NODES]: 4 }, RETRYING)));
+  await bed.advance(8 * HOUR);
   await bed.finished(bed.api.retry(NAME));
   expect(await status()).toMatchObject({ phase: 'failed', retry_at: null });
 });

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { Bed } from '../bed/bed.ts';
-import { LAKE, lake, running, viewsOf } from '../bed/examples.ts';
-import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled } from './office.ts';
+import { LAKE, lake, POOL, running, viewsOf } from '../bed/examples.ts';
+import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled, TAG_RULES } from './office.ts';
 
 it('wakes with the earlier spec after an apply that had nothing to build was cancelled', async () => {
   const { bed, object } = await running(await scheduled(OFFICE_HOURS, { 'tags.team': 'before' }), QUICK);
@@ -127,8 +127,9 @@ it('builds nothing after two applies have failed that would have protected a sle
 
 it('follows a new schedule once a sleep for a time is over', async () => {
   const { bed, status } = await running(LAKE, QUICK);
+  await runTo(bed, 20.5);
   await bed.finished(bed.api.sleep(NAME, { for: '1h' }));
-  await runTo(bed, 22);
+  await runTo(bed, 23);
 
   await bed.apply(await scheduled(OFFICE_HOURS));
 
@@ -197,4 +198,45 @@ it('goes on waking what a cancelled first create had built, after a later apply 
   await runTo(bed, 24 + 9);
 
   expect(viewsOf(bed).object()?.tags.team).toBe('data-platform');
+});
+
+it('wakes again after a failed delete, once an apply has joined the sleep', async () => {
+  const manifest = await scheduled(OFFICE_HOURS);
+  const { bed, object } = await running(manifest, QUICK);
+  reject(bed, 'DeleteCluster');
+  await bed.finished(bed.api.deleteResource(NAME));
+  await bed.until(() => bed.machines.running.length > 0);
+
+  await bed.apply(manifest);
+  await runTo(bed, 24 + 9);
+
+  expect(object()).toBeDefined();
+});
+
+it('stays asleep after a sleep for a time, if a new schedule has it asleep by then', async () => {
+  const { bed, status } = await running(LAKE, QUICK);
+  await runTo(bed, 21);
+  await bed.finished(bed.api.sleep(NAME, { for: '3h' }));
+
+  await bed.api.putResource(NAME, await scheduled(OFFICE_HOURS));
+  await runTo(bed, 24 + 3);
+
+  expect((await status()).phase).toBe('asleep');
+});
+
+it("buys a woken pool's machines, though a rule has set a tag between the tries", async () => {
+  const rules = [...OFFICE_HOURS, { at: '0 10 * * *', set: { 'tags.shift': 'late' } }, TAG_RULES[1]];
+  const { bed, object } = await running(
+    { ...POOL, spec: { ...POOL.spec, enable_auto_scale: false }, schedule: { rules } },
+    QUICK,
+  );
+  const { nodes } = object();
+  await runTo(bed, 24 + 6);
+  bed.simulation.switches.set('tencentcloud.sold_out', '*');
+  await runTo(bed, 24 + 13);
+  bed.simulation.switches.clear();
+
+  await runTo(bed, 24 + 17);
+
+  expect(object().nodes).toEqual(nodes);
 });

@@ -44,7 +44,7 @@ function leavesUnbuilt(resource: Resource, authority: Authority, { status }: Res
   if (deletesResource(authority)) return resource.incarnation !== undefined && !hasObject(resource);
   // A wake is a rule's own work, and the next one is free to try.
   if (!canBuild(authority) || standsInForWake(authority)) return false;
-  if (authority.type === 'apply' && authority.sleep && !authority.followsUnbuilt) return false;
+  if (authority.type === 'apply' && authority.sleep && !authority.owesObject) return false;
   return !hasObject(resource) || resource.incarnation?.neverReady === true;
 }
 

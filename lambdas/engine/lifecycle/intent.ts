@@ -34,11 +34,17 @@ export function newIntent(services: Services, { resource }: Permit, lock: Lock, 
   };
 }
 
-export function openIntent(resource: Resource, lock: Lock, intent: Intent, { incarnation }: PlannedWrite): void {
+export function openIntent(
+  resource: Resource,
+  lock: Lock,
+  intent: Intent,
+  { action, incarnation }: PlannedWrite,
+): void {
   const isResend = incarnation?.id === resource.incarnation?.id;
   resource.intent = intent;
   resource.incarnation = incarnation ?? resource.incarnation;
   recordBorrowing(resource, intent);
+  if (action === 'replace' && lock.authority.type === 'apply' && lock.authority.sleep) lock.authority.owesObject = true;
   if (intent.role === 'create') spendRebuild(lock.authority);
   // The new object is built from the manifest, so there is no earlier spec to go back to, unless it never comes.
   if (intent.role === 'create' && lock.authority.type === 'apply' && !isResend && !lock.onSecond) {

@@ -1,7 +1,7 @@
 import { pastFirings } from '../../../model/manifest/schedule.ts';
 import type { Change } from '../../../model/spec/diff.ts';
 import { overlaps } from '../../../model/spec/paths.ts';
-import type { Authority } from '../../store/records/authority.ts';
+import { type Authority, canBuild } from '../../store/records/authority.ts';
 import { type Bound, isBound } from '../../store/records/incarnation.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import type { Assessment } from '../decision/assessment.ts';
@@ -26,6 +26,9 @@ function recordApplied(incarnation: Bound, authority: Authority, assessment: Ass
     incarnation.inherited = undefined;
     incarnation.uncompared = undefined;
   }
+}
+
+function settleOutstanding(incarnation: Bound, authority: Authority, assessment: Assessment): void {
   const isOutstanding = ({ path }: Change): boolean =>
     incarnation.outstanding?.some((each) => overlaps(each, path)) ?? false;
   if (authority.type === 'apply' || !assessment.deferred.some(isOutstanding)) incarnation.outstanding = undefined;
@@ -41,6 +44,9 @@ export function recordSuccess(
 ): void {
   const { incarnation, failures } = resource;
   if (isBound(incarnation)) recordApplied(incarnation, authority, assessment);
+  // What a wake has failed to finish is for its next try, whatever a rule has set meanwhile.
+  if (isBound(incarnation) && assessment && (canBuild(authority) || !failures.wake))
+    settleOutstanding(incarnation, authority, assessment);
   if (assessment?.observed !== false) recordDrift(services, resource, assessment ? differencesOf(assessment) : []);
   if (authority.type === 'schedule') resource.scheduleDoneAt = readAt;
   if (authority.type === 'apply') {

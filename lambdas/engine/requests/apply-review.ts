@@ -119,7 +119,7 @@ async function admitApply(
     asOf: situation.readAt,
     sleep: action === 'sleep' ? sleepOf(services, proposal) : undefined,
     wake: hasSlept(proposal, work) ? wakeOf(services, proposal, work) : undefined,
-    followsUnbuilt: (old && awaitsApply(old)) || undefined,
+    owesObject: (old && awaitsApply(old)) || undefined,
     rebuilds: action === 'create' || (running !== undefined && mayRebuild(running)),
     replaces: consents ? candidate.incarnation?.id : undefined,
     discards: consents ? discardedBy(proposal) : undefined,

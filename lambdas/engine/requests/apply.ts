@@ -1,5 +1,6 @@
 import type { Kind } from '../../../model/kind.ts';
 import { leavesSpecAlone } from '../../store/records/authority.ts';
+import { forbidsBuilding } from '../../store/records/failure.ts';
 import { isBound } from '../../store/records/incarnation.ts';
 import type { Action, Timeout } from '../../store/records/lock.ts';
 import type { Resource } from '../../store/records/resource.ts';
@@ -130,7 +131,7 @@ function isUnderWay(resource: Resource, { replace, approved }: Terms): boolean {
   const { authority } = lock;
   if (leavesSpecAlone(authority)) return !resource.failures.apply;
   if (authority.type === 'sleep' || authority.type === 'wake')
-    return resource.drift.length === 0 && !resource.failures.apply;
+    return resource.drift.length === 0 && !resource.failures.apply && !forbidsBuilding(resource.failures);
   if (authority.type !== 'apply') return false;
   return authority.approved === 'any' || (approved?.every((id) => authority.approved.includes(id)) ?? false);
 }

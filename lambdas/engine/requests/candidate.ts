@@ -52,8 +52,9 @@ function overrideUnder(candidate: Resource, old: Resource, now: number): Overrid
     desiredStateOf({ ...resource, override: undefined }, now).presentUnprotected;
   if (override?.ends?.present !== byRules(old)) return override;
   if (override.ends.at <= (old.pausedAt ?? now)) return undefined;
-  // Only towards staying awake, since no plan has announced a sleep at that time.
-  return { ...override, ends: { ...override.ends, present: override.ends.present || byRules(candidate) } };
+  // One that was to stay awake does so, since no plan has announced a sleep at that time.
+  const present = byRules(candidate) || (override.present && override.ends.present);
+  return { ...override, ends: { ...override.ends, present } };
 }
 
 /** What the clock asked for under the old settings does not simply carry over to the new ones. */

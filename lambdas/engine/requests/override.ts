@@ -71,7 +71,7 @@ async function wake(services: Services, provider: Provider, resource: Resource, 
 }
 
 async function sleep(services: Services, provider: Provider, resource: Resource, caller: Caller): Promise<Review> {
-  const due = carryingOn(resource, SLEEP, { sleep: 'requested', followsUnbuilt: awaitsApply(resource) || undefined });
+  const due = carryingOn(resource, SLEEP, { sleep: 'requested', owesObject: awaitsApply(resource) || undefined });
   const { authority } = due;
   const review = await reviewOrAssume(services, provider, resource, authority);
   const { work } = review;

@@ -20,8 +20,8 @@ export interface ApplyAuthority extends Building {
    * With `new`, this manifest is what asks for the object just now.
    */
   wake?: 'due' | 'new';
-  /** An earlier apply never built its object. Unless this one succeeds, no rule builds that after the sleep either. */
-  followsUnbuilt?: boolean;
+  /** It, or an earlier apply, has a first object or a replacement to build. No rule builds that, even after a sleep. */
+  owesObject?: boolean;
   /** The incarnation that it replaces although no edit needs that. */
   discards?: string;
   /** The consent was given for a replacement that creates first, whatever the manifest says by now. */
