@@ -226,10 +226,8 @@ it('stays asleep after a sleep for a time, if a new schedule has it asleep by th
 
 it("buys a woken pool's machines, though a rule has set a tag between the tries", async () => {
   const rules = [...OFFICE_HOURS, { at: '0 10 * * *', set: { 'tags.shift': 'late' } }, TAG_RULES[1]];
-  const { bed, object } = await running(
-    { ...POOL, spec: { ...POOL.spec, enable_auto_scale: false }, schedule: { rules } },
-    QUICK,
-  );
+  const spec = { ...POOL.spec, enable_auto_scale: false };
+  const { bed, object } = await running({ ...POOL, spec, policy: { drift: 'report' }, schedule: { rules } }, QUICK);
   const { nodes } = object();
   await runTo(bed, 24 + 6);
   bed.simulation.switches.set('tencentcloud.sold_out', '*');
