@@ -7,7 +7,7 @@ import { LIMITS } from '../../../model/contract/limits.ts';
 import { tagsOf } from '../../../model/display/labels.ts';
 import { teamOf } from '../../../model/rules/callers.ts';
 import type { Access } from '../../engine/admission/access.ts';
-import { covers } from '../../engine/admission/holds.ts';
+import { holdCovers } from '../../engine/admission/holds.ts';
 import { listHolds } from '../../engine/requests/holds.ts';
 import type { Services } from '../../engine/services.ts';
 import { type Summary, summaries, summaryOf } from '../../store/fleet.ts';
@@ -66,7 +66,7 @@ export async function readOverview(services: Services, access: Access, query: Fl
     if (!fitsFacets || !isFound({ texts, tags: listing?.tags ?? [] })) continue;
     const standings = standingsOf(
       summary,
-      holds.some((hold) => covers(hold, summary)),
+      holds.some((hold) => holdCovers(hold, summary)),
     );
     for (const standing of standings) counts[standing] += 1;
     if (query.standing && !standings.includes(query.standing)) continue;

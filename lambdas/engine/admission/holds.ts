@@ -23,7 +23,7 @@ export async function allHolds(services: Services): Promise<HoldView[]> {
   return [{ scope: 'all', reason, held_by: 'drover', since: iso(services.now()) }, ...holds];
 }
 
-export const covers = ({ scope, name }: HoldView, resource: { name: string; account: string }): boolean =>
+export const holdCovers = ({ scope, name }: HoldView, resource: { name: string; account: string }): boolean =>
   scope === 'all' || name === (scope === 'account' ? resource.account : resource.name);
 
 /** A hold on an earlier resource of the same name does not count. */
@@ -31,7 +31,7 @@ export function holdsOn({ name, renamedFrom, manifest, createdAt }: Resource, ho
   const names = [name, renamedFrom?.name ?? name];
   return holds.filter(
     (hold) =>
-      names.some((each) => covers(hold, { name: each, account: manifest.account })) &&
+      names.some((each) => holdCovers(hold, { name: each, account: manifest.account })) &&
       (hold.scope !== 'resource' || Date.parse(hold.since) >= createdAt),
   );
 }

@@ -60,7 +60,7 @@ export const disposesOfBoth = (authority: Authority, present: boolean): boolean 
 const clearsUsedObject = ({ action, resource }: AdmissionRequest): boolean =>
   action === 'clear' && resource.replacement?.readyAt !== undefined;
 
-/** Work that begins during a pause was asked for by a person. */
+/** A pause does not stop what began during it, since only a person's retry or reconcile begins anything then. */
 function wasPausedMeanwhile(resource: Resource): boolean {
   const startedAt = lockOf(resource)?.operation.started_at;
   return startedAt !== undefined && (resource.pausedAt ?? 0) > Date.parse(startedAt);

@@ -81,13 +81,15 @@ export function reapplyOf(resource: Resource, authority: ApplyAuthority, { unbui
 
 function isWakeDue({ resource, desiredState, object }: Situation): boolean {
   const { incarnation, failures, override } = resource;
-  const wokeSince = (time: number): boolean =>
+  const wakeRuleFiredSince = (time: number): boolean =>
     desiredState.firings.some(({ rule, at }) => rule.state === 'present' && at > time);
   // Protection asks for the object whatever the override says, and must not undo a cancel.
   const withdrawn =
-    (failures.wake?.cancelled || override?.untilApply) && override?.present === false && !wokeSince(override.since);
+    (failures.wake?.cancelled || override?.untilApply) &&
+    override?.present === false &&
+    !wakeRuleFiredSince(override.since);
   if (!isWakeWanted(resource, desiredState) || withdrawn || forbidsBuilding(failures)) return false;
-  if (incarnation?.neverReady && failedWaking(resource) && wokeSince(latestOf(failures)?.at ?? 0)) return true;
+  if (incarnation?.neverReady && failedWaking(resource) && wakeRuleFiredSince(latestOf(failures)?.at ?? 0)) return true;
   const gone = object.state === 'absent' || object.observation?.health.state === 'ended';
   // An object that has vanished or broken by itself is reported, and no rule builds another.
   return !isBound(incarnation) || (gone && incarnation.state === 'deleting') || failures.wake?.retry !== undefined;

@@ -1,6 +1,6 @@
 import { etagOf } from '../../../model/contract/etag.ts';
 import type { PlanView, RemovalPlanView } from '../../../model/contract/plans.ts';
-import { type Authority, deletesResource } from '../../store/records/authority.ts';
+import type { Authority } from '../../store/records/authority.ts';
 import { slotsOf } from '../../store/records/replacement.ts';
 import type { Resource } from '../../store/records/resource.ts';
 import { isDeleting, lockOf } from '../../store/records/resource.ts';
@@ -109,6 +109,20 @@ export async function previewRemoval(services: Services, name: string, caller: C
   };
 }
 
+/** Whether a request changes the removal that is running. It is refused where it could not have what it asks for. */
+function takesOver({ name, intent, incarnation }: Resource, running: Authority, asked: Authority): boolean {
+  if (running.type === asked.type) return false;
+  if (running.type === 'forget')
+    throw new Refusal('conflict', `${name} is being forgotten, which leaves its object running. Cancel that first.`);
+  const isSent = intent?.role === 'delete' || incarnation?.state === 'deleting';
+  if (asked.type === 'forget' && isSent) {
+    const remedy = 'To remove the record without waiting, cancel the delete and ask again.';
+    throw new Refusal('conflict', `It is too late to keep the object of ${name}: its delete has been sent. ${remedy}`);
+  }
+  // That includes a delete during an expiry, so that a cancel withdraws only what was asked for last.
+  return true;
+}
+
 export function remove(services: Services, name: string, caller: Caller, keep: boolean): Promise<Accepted> {
   let reviewed: Review | undefined;
   return transact(services, name, caller, async (stored) => {
@@ -117,21 +131,7 @@ export function remove(services: Services, name: string, caller: Caller, keep: b
     const authority = authorityOf(resource, keep);
     const lock = lockOf(resource);
     const running = lock && isDeleting(resource) && !lock.cancelledBy ? lock : undefined;
-    // Until the delete is sent, the object can still be spared.
-    const unsent = resource.intent?.role !== 'delete' && resource.incarnation?.state !== 'deleting';
-    const spares = authority.type === 'forget' && running && deletesResource(running.authority) && unsent;
-    if (running?.authority.type === 'forget' && authority.type === 'delete')
-      throw new Refusal('conflict', `${name} is being forgotten, which leaves its object running. Cancel that first.`);
-    if (running && !spares && running.authority.type !== 'forget' && authority.type === 'forget') {
-      const remedy = 'To remove the record without waiting, cancel the delete and ask again.';
-      throw new Refusal(
-        'conflict',
-        `It is too late to keep the object of ${name}: its delete has been sent. ${remedy}`,
-      );
-    }
-    // A delete makes an expiry its own, so that a cancel withdraws only what was asked for last.
-    const joinsExpiry = running?.authority.type === 'expiry' && authority.type === 'delete';
-    if (running && !spares && !joinsExpiry) return resource;
+    if (running && !takesOver(resource, running.authority, authority)) return resource;
 
     if (authority.type === 'forget' && slotsOf(resource).some(needsRestoring)) {
       const remedy = 'Cancel its operation or let that end, and then ask again.';
