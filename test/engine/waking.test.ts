@@ -238,3 +238,35 @@ it("buys a woken pool's machines, though a rule has set a tag between the tries"
 
   expect(object().nodes).toEqual(nodes);
 });
+
+it('stops a running wake at the next sleep rule, though an apply that failed has brought protection', async () => {
+  const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  await runTo(bed, 24 + 6);
+  reject(bed, 'RunCluster', 1000);
+  await runTo(bed, 24 + 8);
+  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, { policy: { protect: true } })));
+  await bed.until(() => bed.machines.running.length > 0);
+  await bed.api.holdAll('Month end');
+  await runTo(bed, 24 + 21);
+  bed.simulation.faults = [];
+
+  await bed.api.releaseAll();
+  await runTo(bed, 48);
+
+  expect(object()).toBeUndefined();
+});
+
+it('builds nothing after the cancel of a replacement that a sleep had once carried on', async () => {
+  const { bed, object, status } = await running(LAKE, QUICK);
+  await bed.api.holdAll('Month end');
+  await bed.api.putResource(NAME, await lake({ release_version: 'EMR-5.18.0' }), { replace: true });
+  await bed.api.sleep(NAME, { for: '1h' });
+  await runTo(bed, 11);
+  await bed.api.releaseAll();
+  await bed.until(() => bed.writes.includes('DeleteCluster'));
+
+  await bed.api.cancel(NAME, (await status()).operation);
+  await runTo(bed, 14);
+
+  expect(object()).toBeUndefined();
+});
