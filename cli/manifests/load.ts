@@ -8,7 +8,7 @@ import { type InputProblem, refuseIfAny } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { displayName, STANDARD_INPUT } from '../input.ts';
 import { Printer } from '../output/printer.ts';
-import { yellow } from '../output/text.ts';
+import { warningLine } from '../output/text.ts';
 import { Allowance } from './allowance.ts';
 import { Bases } from './bases.ts';
 import { findFiles } from './files.ts';
@@ -60,10 +60,7 @@ async function resolveInput(
     problems.push(...paths.map((path) => ({ file: displayName(path), message: `holds no manifest${aside}` })));
   }
   const documents = await resolveAll(selected, variables, allowance);
-  const warnings = unusedArguments(variables, options).map((name) => [
-    yellow('Warning: '),
-    `no manifest uses --var ${name}.`,
-  ]);
+  const warnings = unusedArguments(variables, options).map((name) => warningLine(`no manifest uses --var ${name}.`));
   new Printer(host.stderr, host.env).print(warnings);
   return { documents, problems };
 }

@@ -3,6 +3,18 @@ import { Bed } from '../bed/bed.ts';
 import { LAKE, lake, POOL, running, viewsOf } from '../bed/examples.ts';
 import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled, TAG_RULES } from './office.ts';
 
+const protectedOffice = () => scheduled(OFFICE_HOURS, {}, { policy: { protect: true } });
+
+/** The cloud refuses the morning's wake, and then an apply that brings protection. */
+async function failingWakeUnderProtection() {
+  const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  await runTo(bed, 24 + 6);
+  reject(bed, 'RunCluster', 1000);
+  await runTo(bed, 24 + 8);
+  await bed.finished(bed.api.putResource(NAME, await protectedOffice()));
+  return { bed, object };
+}
+
 it('wakes with the earlier spec after an apply that had nothing to build was cancelled', async () => {
   const { bed, object } = await running(await scheduled(OFFICE_HOURS, { 'tags.team': 'before' }), QUICK);
   // The object has gone, and the sleep has yet to see that.
@@ -70,7 +82,7 @@ it('wakes at the next rule, and no sooner, after two applies whose creates got n
   const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
   await runTo(bed, 21);
   bed.simulation.faults.push({ action: 'RunCluster', fault: 'lose-request', times: 1000, seconds: 0 });
-  const request = bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, { policy: { protect: true } }));
+  const request = bed.api.putResource(NAME, await protectedOffice());
   await request;
   await bed.advance(60);
   await cancelled(bed, request);
@@ -88,7 +100,7 @@ it('leaves to the next wake what an apply in the off hours failed to build', asy
   const { bed, status } = await running(await scheduled(OFFICE_HOURS), QUICK);
   await runTo(bed, 22);
   bed.simulation.switches.set('alicloud.create_ends_as', 'START_FAILED');
-  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, { policy: { protect: true } })));
+  await bed.finished(bed.api.putResource(NAME, await protectedOffice()));
   bed.simulation.switches.clear();
   await bed.api.putResource(NAME, await scheduled(OFFICE_HOURS));
 
@@ -172,11 +184,7 @@ it('builds nothing after the cancel of a sleep that took over from the first cre
 });
 
 it('gives up a wake at the next sleep rule, though an apply that failed has brought protection', async () => {
-  const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
-  await runTo(bed, 24 + 6);
-  reject(bed, 'RunCluster', 1000);
-  await runTo(bed, 24 + 8);
-  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, { policy: { protect: true } })));
+  const { bed, object } = await failingWakeUnderProtection();
   await runTo(bed, 24 + 20.5);
   bed.simulation.faults = [];
 
@@ -240,11 +248,7 @@ it("buys a woken pool's machines, though a rule has set a tag between the tries"
 });
 
 it('stops a running wake at the next sleep rule, though an apply that failed has brought protection', async () => {
-  const { bed, object } = await running(await scheduled(OFFICE_HOURS), QUICK);
-  await runTo(bed, 24 + 6);
-  reject(bed, 'RunCluster', 1000);
-  await runTo(bed, 24 + 8);
-  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, {}, { policy: { protect: true } })));
+  const { bed, object } = await failingWakeUnderProtection();
   await bed.until(() => bed.machines.running.length > 0);
   await bed.api.holdAll('Month end');
   await runTo(bed, 24 + 21);

@@ -16,6 +16,9 @@ import { type Accepted, transact } from './transaction.ts';
 export const noSuchOperation = (name: string, id: string): Refusal =>
   new Refusal('not-found', `${name} has no operation ${id}.`);
 
+const alreadyEnded = (status: OperationView['status']): Refusal =>
+  new Refusal('conflict', `The operation has already ended: it ${status === 'cancelled' ? 'was cancelled' : status}.`);
+
 /** Whether an operation that failed was still to be tried again. */
 function cancelRetries(services: Services, resource: Resource, ended: OperationView, caller: Caller): boolean {
   const waiting = Object.values(resource.failures).filter(({ operation, retry }) => operation === ended.id && retry);
@@ -45,8 +48,7 @@ export async function cancel(services: Services, name: string, id: string, calle
         record(resource, ended);
         return resource;
       }
-      const how = ended.status === 'cancelled' ? 'was cancelled' : ended.status;
-      throw new Refusal('conflict', `The operation has already ended: it ${how}.`);
+      throw alreadyEnded(ended.status);
     }
     ended = undefined;
     if (lock.cancelledBy) return resource;
@@ -55,7 +57,7 @@ export async function cancel(services: Services, name: string, id: string, calle
       throw new Refusal('conflict', `It puts back what a roll or a drain has changed, and is not cancelled. ${remedy}`);
     }
     const result = lock.stage.type === 'ending' ? lock.stage.result : undefined;
-    if (result?.status === 'succeeded') throw new Refusal('conflict', 'The operation has already ended: it succeeded.');
+    if (result?.status === 'succeeded') throw alreadyEnded(result.status);
     record(resource, lock.operation);
     lock.cancelledBy = caller.name;
     lock.cancelledAt = services.now();

@@ -105,8 +105,8 @@ export async function observe(
     application_configs: configs.spec,
     bootstrap_scripts: scripts.spec,
   };
-  const runningIn = (id: string): number | undefined =>
-    groups.replies.find(({ NodeGroupId }) => NodeGroupId === id)?.RunningNodeCount;
+  // The lists count only the nodes that run.
+  const listsAllNodes = groups.facts.every(({ count }, index) => count === groups.replies[index]?.RunningNodeCount);
   return {
     spec: withInertAsDesired(spec, declared),
     facts: {
@@ -128,10 +128,7 @@ export async function observe(
     },
     nodes: Object.fromEntries(groups.facts.map(({ name, count }) => [name, count])),
     notes: [...groups.notes, ...configs.notes, ...scripts.notes],
-    // The lists count only the nodes that run.
-    glance: groups.facts.every(({ id, count }) => count === runningIn(id))
-      ? glanceOf(cluster, groups.replies)
-      : undefined,
+    glance: listsAllNodes ? glanceOf(cluster, groups.replies) : undefined,
   };
 }
 
