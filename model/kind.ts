@@ -46,6 +46,8 @@ export interface Observation<Spec = unknown, Facts = unknown> {
   outputs: Record<string, string | number>;
   /** Nodes per group, those on their way included. */
   nodes: Record<string, number>;
+  /** It is to have machines and has none at all, though the cloud may call it ready. */
+  unfilled?: boolean;
   /** Conditions that a person should know of, though the object is usable. */
   notes?: string[];
   /** What `glanceAt` gives for as long as the object stays as it is. Undefined if the lists could miss a change to that. */

@@ -3,6 +3,7 @@ import { Bed } from '../bed/bed.ts';
 import { LAKE, lake, POOL, running, viewsOf } from '../bed/examples.ts';
 import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled, TAG_RULES } from './office.ts';
 
+const FIXED_POOL = { ...POOL, spec: { ...POOL.spec, enable_auto_scale: false } };
 const protectedOffice = () => scheduled(OFFICE_HOURS, {}, { policy: { protect: true } });
 
 /** The cloud refuses the morning's wake, and then an apply that brings protection. */
@@ -234,8 +235,7 @@ it('stays asleep after a sleep for a time, if a new schedule has it asleep by th
 
 it("buys a woken pool's machines, though a rule has set a tag between the tries", async () => {
   const rules = [...OFFICE_HOURS, { at: '0 10 * * *', set: { 'tags.shift': 'late' } }, TAG_RULES[1]];
-  const spec = { ...POOL.spec, enable_auto_scale: false };
-  const { bed, object } = await running({ ...POOL, spec, policy: { drift: 'report' }, schedule: { rules } }, QUICK);
+  const { bed, object } = await running({ ...FIXED_POOL, policy: { drift: 'report' }, schedule: { rules } }, QUICK);
   const { nodes } = object();
   await runTo(bed, 24 + 6);
   bed.simulation.switches.set('tencentcloud.sold_out', '*');
@@ -273,4 +273,55 @@ it('builds nothing after the cancel of a replacement that a sleep had once carri
   await runTo(bed, 14);
 
   expect(object()).toBeUndefined();
+});
+
+it('does not wake a pool whose first apply never got it a machine', async () => {
+  const bed = await Bed.open(QUICK);
+  bed.simulation.switches.set('tencentcloud.sold_out', '*');
+  await bed.finished(bed.api.putResource(POOL.name, { ...FIXED_POOL, schedule: { rules: OFFICE_HOURS } }));
+  bed.simulation.switches.clear();
+
+  await runTo(bed, 24 + 9);
+
+  expect(bed.writes.filter((action) => action.endsWith('ClusterNodePool'))).toEqual([
+    'CreateClusterNodePool',
+    'DeleteClusterNodePool',
+  ]);
+});
+
+it('fills a pool that never got a machine in the retry, though a rule has since set its size', async () => {
+  const bed = await Bed.open(QUICK);
+  const { object } = viewsOf(bed, POOL.name);
+  const rules = [
+    { at: '0 12 * * *', set: { desired_capacity: 3 } },
+    { at: '0 6 * * *', set: { desired_capacity: 2 } },
+  ];
+  bed.simulation.switches.set('tencentcloud.sold_out', '*');
+  await bed.finished(bed.api.putResource(POOL.name, { ...FIXED_POOL, schedule: { rules } }));
+  await bed.api.holdAll('Until there is stock');
+  await runTo(bed, 13);
+  bed.simulation.switches.clear();
+  await bed.api.releaseAll();
+
+  await bed.finished(bed.api.retry(POOL.name));
+
+  expect(object().nodes).toEqual({ nodes: 3 });
+});
+
+it("keeps to a failed apply's spec, once a wake has had to send that apply's create again", async () => {
+  const { bed, object } = await running(await scheduled(OFFICE_HOURS, { 'tags.team': 'before' }), QUICK);
+  await runTo(bed, 24 + 6);
+  await bed.api.holdAll('Month end');
+  await runTo(bed, 24 + 8);
+  await bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, { 'tags.team': 'after' }));
+  bed.simulation.faults.push({ action: 'RunCluster', fault: 'lose-request', times: 1000, seconds: 0 });
+  await bed.api.releaseAll();
+  await bed.until(() => bed.events.some(({ type }) => type === 'Operation Failed'));
+  bed.simulation.faults = [];
+  await runTo(bed, 24 + 18);
+  expect(object().tags.team).toBe('after');
+
+  await runTo(bed, 48 + 9);
+
+  expect(object().tags.team).toBe('after');
 });

@@ -71,6 +71,7 @@ export async function observe(
   const isStillWanted = declared[0]?.desired_capacity === desired;
   const isTooFew = scaled.Total === 0 || scaled.Total * 100 < desired * (declared[0]?.scale_tolerance ?? 100);
   const stalled = isTooFew && hasGivenUp(failures, spec.retry_policy) && isStillWanted;
+  const isToHaveMachines = declared.some(({ desired_capacity, min_size }) => desired_capacity ?? min_size);
   return {
     spec: stalled ? { ...spec, desired_capacity: scaled.Total } : spec,
     health: healthOf(parts),
@@ -79,6 +80,7 @@ export async function observe(
     glance: isShort ? undefined : glanceOf(pool),
     // Machines that could not be bought are not on their way.
     nodes: { nodes: failures.length > 0 ? scaled.Total : desired },
+    unfilled: isToHaveMachines && scaled.Total + byHand.Total === 0,
     notes: failures.slice(0, 1).map(({ message }) => `The pool has ${scaled.Total} of ${desired} machines: ${message}`),
     outputs: {
       status: pool.LifeState,

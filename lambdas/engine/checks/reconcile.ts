@@ -36,7 +36,7 @@ function settleUnbuilt({ resource, desiredState, object }: Situation): void {
   // Once the resource has slept, its next object is the schedule's to build.
   if (!desiredState.present && failures.drift?.unbuilt) delete failures.drift;
   if (!desiredState.present && failures.delete?.cancelled) failures.delete.unbuilt = false;
-  if (apply && object.observation?.health.state === 'ready') apply.unbuilt = false;
+  if (apply && object.observation?.health.state === 'ready' && !resource.incarnation?.neverReady) apply.unbuilt = false;
 }
 
 /** Drops the failures of work that is no longer due. An apply's stays, since only another apply finishes it. */

@@ -42,11 +42,12 @@ export function scopeOf(situation: Situation, incarnation: Incarnation, authorit
   };
 
   switch (authority.type) {
-    case 'apply':
-      return {
-        includes: (change) => !(change.edited && isWithin(change, setSince(authority.asOf))),
-        mayRemove: unlessOverdue,
-      };
+    case 'apply': {
+      // An object that has yet to get a machine takes the rules' newest values, as its create would.
+      const isBeingBuilt = incarnation.neverReady && situation.object.observation?.unfilled;
+      const leftToRules = isBeingBuilt ? [] : setSince(authority.asOf);
+      return { includes: (change) => !(change.edited && isWithin(change, leftToRules)), mayRemove: unlessOverdue };
+    }
     case 'schedule':
       return {
         includes: (change) => change.edited && touches(change, pathsOwed(situation)),

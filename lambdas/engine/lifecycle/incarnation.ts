@@ -70,12 +70,12 @@ export function recordObservation(resource: Resource, observation: MaskedObserva
     resource.observed = undefined;
     return;
   }
-  const { spec, health, outputs, nodes, notes = [], identity } = observation;
+  const { spec, health, outputs, nodes, notes = [], identity, unfilled } = observation;
   const fits = Buffer.byteLength(JSON.stringify(spec)) <= MOST_OBSERVED_BYTES;
   resource.observed = { spec: fits ? spec : null, health, outputs, nodes, notes };
   const { incarnation, failures } = resource;
   if (isBound(incarnation)) incarnation.identity ??= identity;
-  if (!incarnation?.neverReady || health.state !== 'ready') return;
+  if (!incarnation?.neverReady || health.state !== 'ready' || unfilled) return;
   incarnation.neverReady = undefined;
   // The apply has built its object after all, though it did not stay to see that.
   if (failures.apply) failures.apply.unbuilt = false;

@@ -2,7 +2,7 @@
 import { type Cloud, CloudError } from '../../../model/cloud.ts';
 import type { FailureView } from '../../../model/contract/views.ts';
 import type { Receipt } from '../../../model/kind.ts';
-import { isBound } from '../../store/records/incarnation.ts';
+import { isBound, isRequested } from '../../store/records/incarnation.ts';
 import { type Intent, receiptOf } from '../../store/records/intent.ts';
 import type { Lock, PlannedWrite } from '../../store/records/lock.ts';
 import { changeSecond } from '../../store/records/replacement.ts';
@@ -40,14 +40,13 @@ export function openIntent(
   intent: Intent,
   { action, incarnation }: PlannedWrite,
 ): void {
-  const isResend = incarnation?.id === resource.incarnation?.id;
   resource.intent = intent;
   resource.incarnation = incarnation ?? resource.incarnation;
   recordBorrowing(resource, intent);
   if (action === 'replace' && lock.authority.type === 'apply' && lock.authority.sleep) lock.authority.owesObject = true;
   if (intent.role === 'create') spendRebuild(lock.authority);
   // The new object is built from the manifest, so there is no earlier spec to go back to, unless it never comes.
-  if (intent.role === 'create' && lock.authority.type === 'apply' && !isResend && !lock.onSecond) {
+  if (isRequested(incarnation) && incarnation.generation === resource.generation && !lock.onSecond) {
     intent.displaced = resource.prior;
     resource.prior = undefined;
   }

@@ -112,7 +112,8 @@ async function create(planning: Planning, { plan }: Create): Promise<Turn> {
   if (rival) return run.fail(`${id} belongs to the resource ${rival}. Choose another name for the object.`);
   const quarantine = whyQuarantined(run.services, run.resource, id);
   if (quarantine) return waitOutQuarantine(run, quarantine);
-  return offerCreate(planning, newIncarnation(run.services, kind, run.resource, desiredSpec), plan);
+  const generation = run.lock.authority.type === 'apply' ? run.resource.generation : undefined;
+  return offerCreate(planning, { ...newIncarnation(run.services, kind, run.resource, desiredSpec), generation }, plan);
 }
 
 /** This time does not count against the deadline. */

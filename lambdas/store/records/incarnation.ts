@@ -10,7 +10,7 @@ interface Common {
   outstanding?: Path[];
   /** Where to look for the ownership tag, if the region does not say. */
   scope?: string;
-  /** Drover set out to build it, and has not seen it ready yet. */
+  /** Drover set out to build it, and has not yet seen it ready with a machine. */
   neverReady?: true;
 }
 
@@ -25,6 +25,8 @@ export interface Requested extends Unbound {
   /** `doubted` once an attempt has ended without Drover learning its outcome. */
   state: 'creating' | 'doubted';
   request: Block;
+  /** The generation that `request` was made from, if an apply made it. */
+  generation?: number;
 }
 
 /** The cloud refused the resend of a doubted create. The first attempt may still turn up under the tag. */
