@@ -168,6 +168,15 @@ describe('while the new object is being built', () => {
     expect(await purposes()).toEqual(['create succeeded', 'replace cancelled', 'abort succeeded']);
   });
 
+  test('the cancel of a delete is still reported once the new object is cleared away', async () => {
+    const old = await building();
+    await bed.api.deleteResource('pool');
+    await cancel();
+    await bed.settle();
+    expect(ids()).toEqual([old]);
+    expect(await status()).toMatchObject({ unfinished: { work: 'delete', cancelled: true } });
+  });
+
   test('an abort also takes the manifest back', async () => {
     const old = await building();
     await bed.finished(bed.api.abort('pool'));

@@ -79,12 +79,17 @@ describe('stock', () => {
   });
 });
 
+async function movedSpark() {
+  const moved = structuredClone(await edited(SPARK, { name: 'second-spark-etl' }));
+  moved.spec.storage_account[0].storage_container_url += '-2';
+  return moved;
+}
+
 test('an HDInsight cluster creates first only under another name, on another container', async () => {
   const { bed, status } = await running(SPARK, QUICK);
   const refusal = await bed.api.plan(SPARK.name, { ...SPARK, ...FIRST }, { rebuild: true }).catch((error) => error);
   expect(refusal.errors.map(({ path }) => path)).toEqual(['name', expect.stringContaining('storage_account')]);
-  const moved = structuredClone(await edited(SPARK, { name: 'second-spark-etl' }));
-  moved.spec.storage_account[0].storage_container_url += '-2';
+  const moved = await movedSpark();
   await bed.api.putResource(SPARK.name, { ...moved, ...FIRST }, { replace: true });
   await bed.advance(600);
   // The name is taken by now, but only by its own new object.
@@ -92,6 +97,29 @@ test('an HDInsight cluster creates first only under another name, on another con
   await bed.settle();
   expect((await status()).external_id).toContain('second-spark-etl');
   expect(bed.simulation.inventory().map(({ name }) => name)).toEqual(['second-spark-etl']);
+});
+
+describe("the name of an HDInsight cluster's second object is no obstacle", () => {
+  test('to a sleep while that is being built', async () => {
+    const { bed } = await running(SPARK, QUICK);
+    await bed.api.putResource(SPARK.name, { ...(await movedSpark()), ...FIRST }, { replace: true });
+    await bed.advance(600);
+
+    expect(await bed.finished(bed.api.sleep(SPARK.name))).toMatchObject({ status: 'succeeded' });
+    expect(bed.simulation.inventory()).toEqual([]);
+  });
+
+  test('to a replacement that deletes first, while that is being cleared away', async () => {
+    const { bed } = await running(SPARK, QUICK);
+    const moved = await movedSpark();
+    const { operation } = await bed.api.putResource(SPARK.name, { ...moved, ...FIRST }, { replace: true });
+    await bed.advance(600);
+    await bed.api.cancel(SPARK.name, operation.id);
+
+    await bed.apply(moved, { replace: true });
+
+    expect(bed.simulation.inventory().map(({ name }) => name)).toEqual(['second-spark-etl']);
+  });
 });
 
 test('a TASK group is rolled gracefully, and is then as declared', async () => {

@@ -1,7 +1,7 @@
-import type { Problem } from '../../../model/kind.ts';
+import type { Problem, Target } from '../../../model/kind.ts';
 import { type Block, overlaps, shapeAt } from '../../../model/spec/paths.ts';
 import { firstUses, usesOf } from '../../../model/spec/references.ts';
-import { targetOf } from '../../store/records/incarnation.ts';
+import { type Incarnation, targetOf } from '../../store/records/incarnation.ts';
 import type { Work } from '../decision/decision.ts';
 import { desiredSpecOf } from '../decision/desired-spec.ts';
 import type { Situation } from '../decision/situation.ts';
@@ -29,6 +29,23 @@ async function secretProblems(
   return [...missing.map(({ path, name }) => ({ path, message: noSuchSecret(name) })), ...refused];
 }
 
+/** The object whose place the new one takes. */
+async function findReplaced(
+  provider: Provider,
+  { kind, resource, target }: Situation,
+  work: Work,
+  spec: Block,
+): Promise<Target | undefined> {
+  if (work.action === 'create') return undefined;
+  const second = resource.replacement?.second.incarnation;
+  // One that creates first takes the place of an earlier new one, if of any.
+  if (work.action === 'replace' && work.createsFirst) return targetOf(second);
+  // Other work deletes both objects, so the name that the second has will be free too.
+  const hasName = (each: Incarnation | undefined): boolean =>
+    each !== undefined && kind.nameOf(each.applied) === kind.nameOf(spec);
+  return hasName(second) && !hasName(resource.incarnation) ? provider.locate(second) : target;
+}
+
 /**
  * Why the object that this work builds, now or after a sleep, could not be built. Nothing is deleted for such work.
  * Of an update, only the secrets that it sends are looked at.
@@ -36,10 +53,11 @@ async function secretProblems(
 export async function preflight(
   services: Services,
   provider: Provider,
-  { kind, shape, resource, declared, desiredSpec, parents, target }: Situation,
+  situation: Situation,
   work: Work,
   source: 'cloud' | 'record' = 'cloud',
 ): Promise<Problem[]> {
+  const { kind, shape, resource, declared, desiredSpec, parents } = situation;
   const { action } = work;
   if (action === 'update') {
     const sent = work.assessment.acting.map(({ path }) => path);
@@ -55,15 +73,10 @@ export async function preflight(
   const problems = [...kind.createRules(spec), ...(await secretProblems(services, provider, spec))];
   const lacksParent = usesOf(shape, spec, 'ref').length > 0;
   if (problems.length > 0 || source === 'record' || lacksParent || !kind.preflight) return problems;
-  const createsFirst = action === 'replace' && work.createsFirst;
   // The cloud would only repeat that the old object is in the way.
-  if (createsFirst && kind.overlapRules?.(spec, work.assessment.liveSpec).length) return [];
-  // A new object that creates first takes the place of an earlier new one, if of any.
-  const replacing = createsFirst
-    ? targetOf(resource.replacement?.second.incarnation)
-    : action === 'create'
-      ? undefined
-      : target;
+  if (action === 'replace' && work.createsFirst && kind.overlapRules?.(spec, work.assessment.liveSpec).length)
+    return [];
+  const replacing = await findReplaced(provider, situation, work, spec);
   const found = await provider.call(async (client) => (await kind.preflight?.(client, spec, replacing)) ?? []);
   return Promise.all(found.map(async ({ path, message }) => ({ path, message: await provider.scrub(message) })));
 }

@@ -101,7 +101,8 @@ export function beginOperation(services: Services, { resource, authority }: Perm
   const running = lockOf(resource);
   if (running)
     takeOver(services, resource, running, authority, `${requested_by} asked for a new ${type}, which took over.`);
-  forgetCancels(resource);
+  // A clean-up only follows from the cancel, which is still what the status has to tell.
+  if (cause !== 'clean-up') forgetCancels(resource);
   const now = services.now();
   resource.lastOperationAt = Math.max(now, resource.lastOperationAt + 1);
   const operation: OperationView = {
