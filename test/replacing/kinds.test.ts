@@ -116,7 +116,7 @@ describe("the name of an HDInsight cluster's second object is no obstacle", () =
     await bed.advance(600);
     await bed.api.cancel(SPARK.name, operation.id);
 
-    await bed.apply(moved, { replace: true });
+    await bed.apply(await edited(moved, { 'tags.team': 'other' }), { replace: true });
 
     expect(bed.simulation.inventory().map(({ name }) => name)).toEqual(['second-spark-etl']);
   });
