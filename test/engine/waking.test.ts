@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { Bed } from '../bed/bed.ts';
 import { LAKE, lake, POOL, running, viewsOf } from '../bed/examples.ts';
+import { edited } from '../conformance/edits.ts';
 import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled, TAG_RULES } from './office.ts';
 
 const FIXED_POOL = { ...POOL, spec: { ...POOL.spec, enable_auto_scale: false } };
@@ -325,3 +326,25 @@ it("keeps to a failed apply's spec, once a wake has had to send that apply's cre
 
   expect(object().tags.team).toBe('after');
 });
+
+it.each(['during', 'after'])(
+  'wakes a pool that a cancelled wake had left empty, though an apply was cancelled %s a rule',
+  async (when) => {
+    const rules = [...OFFICE_HOURS, ...TAG_RULES];
+    const manifest = { ...FIXED_POOL, policy: { drift: 'report' }, schedule: { rules } };
+    const { bed, object, status } = await running(manifest, QUICK);
+    const { nodes } = object();
+    await runTo(bed, 24 + 6);
+    bed.simulation.switches.set('tencentcloud.sold_out', '*');
+    await bed.until(() => bed.writes.includes('CreateClusterNodePool'));
+    await bed.api.cancel(POOL.name, (await status()).operation);
+    await bed.until(() => object().tags.shift === 'late');
+    if (when === 'after') await bed.settle();
+    await cancelled(bed, bed.api.putResource(POOL.name, await edited(manifest, { 'tags.team': 'other' })));
+    bed.simulation.switches.clear();
+
+    await runTo(bed, 48 + 9);
+
+    expect(object()?.nodes).toEqual(nodes);
+  },
+);

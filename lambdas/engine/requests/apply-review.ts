@@ -3,7 +3,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Purpose } from '../../../model/contract/views.ts';
 import { isSameSpec } from '../../../model/manifest/defaults.ts';
-import { type ApplyAuthority, leavesSpecAlone, putsToSleep, standsInForWake } from '../../store/records/authority.ts';
+import {
+  type ApplyAuthority,
+  type Authority,
+  canBuild,
+  leavesSpecAlone,
+  putsToSleep,
+  standsInForWake,
+} from '../../store/records/authority.ts';
 import { forbidsBuilding } from '../../store/records/failure.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { discards, hasConsent, mayRebuild } from '../admission/consent.ts';
@@ -74,21 +81,23 @@ function sleepOf(services: Services, { old }: Proposal): ApplyAuthority['sleep']
   return old && !desiredStateOf(old, services.now()).present ? 'due' : 'new';
 }
 
+const sleepsOrWakes = (authority: Authority): boolean => putsToSleep(authority) || standsInForWake(authority);
+
 function hasSlept({ old }: Proposal, { action }: Work): boolean {
   if (!old || awaitsApply(old) || forbidsBuilding(old.failures)) return false;
-  const { incarnation, failures } = old;
+  const { incarnation } = old;
   if (action === 'replace' && !incarnation?.neverReady) return false;
   const running = lockOf(old)?.authority;
-  if (running?.type === 'apply' && running.wake) return true;
-  if (running) return running.type === 'wake' || putsToSleep(running);
-  const wasWaking = Object.values(failures).some(({ authority }) => standsInForWake(authority));
-  return !incarnation || incarnation.state === 'deleting' || (incarnation.neverReady === true && wasWaking);
+  if (running && (sleepsOrWakes(running) || canBuild(running))) return sleepsOrWakes(running);
+  // Any other work that had left it half built would have barred building.
+  if (incarnation?.neverReady) return true;
+  return !running && (!incarnation || incarnation.state === 'deleting');
 }
 
 /** A wake was begun, and is neither going on nor to be tried again. */
 function hasAbandonedWake(resource: Resource, now: number): boolean {
   const lock = lockOf(resource);
-  if (lock) return lock.cancelledBy !== undefined && standsInForWake(lock.authority);
+  if (lock && sleepsOrWakes(lock.authority)) return lock.cancelledBy !== undefined && standsInForWake(lock.authority);
   const override = overrideInForce(resource, now);
   if (override?.untilApply && !override.present) return true;
   return resource.incarnation?.neverReady === true && !resource.failures.wake?.retry;
