@@ -348,3 +348,42 @@ it.each(['during', 'after'])(
     expect(object()?.nodes).toEqual(nodes);
   },
 );
+
+it('buys in a wake the machines that a failed create never got', async () => {
+  const bed = await Bed.open(QUICK);
+  const { object } = viewsOf(bed, POOL.name);
+  bed.simulation.switches.set('tencentcloud.sold_out', '*');
+  await bed.finished(bed.api.putResource(POOL.name, FIXED_POOL));
+  bed.simulation.switches.clear();
+
+  await bed.finished(bed.api.wake(POOL.name));
+
+  expect(object().nodes).toEqual({ nodes: 3 });
+});
+
+it('lets no rule build the first object, if the wake that asked for it was cancelled', async () => {
+  const bed = await Bed.open(QUICK);
+  reject(bed, 'RunCluster');
+  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS)));
+
+  await cancelled(bed, bed.api.wake(NAME));
+  await runTo(bed, 24 + 9);
+
+  expect(viewsOf(bed).object()).toBeUndefined();
+});
+
+it('does not take up a cancelled wake again, though it ended with its create in doubt', async () => {
+  const { bed, object, status } = await running(await scheduled(OFFICE_HOURS), QUICK);
+  await runTo(bed, 24 + 6);
+  bed.simulation.faults.push({ action: 'RunCluster', fault: 'lose-request', times: 1, seconds: 0 });
+  await bed.until(() => bed.records[0].intent?.outcome.type === 'unknown');
+  bed.simulation.faults.push({ action: 'ListClusters', fault: 'error', times: 100_000, seconds: 0 });
+  await bed.api.cancel(NAME, (await status()).operation);
+  await bed.until(() => bed.machines.running.length === 0);
+  bed.simulation.faults = [];
+
+  await runTo(bed, 24 + 19);
+  expect(object()).toBeUndefined();
+  await runTo(bed, 48 + 9);
+  expect(object()).toBeDefined();
+});

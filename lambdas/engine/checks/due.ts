@@ -16,6 +16,7 @@ import { buildingAgain } from '../admission/consent.ts';
 import { isWakeWanted } from '../decision/desired-state.ts';
 import { pathsOwed } from '../decision/scope.ts';
 import type { Situation } from '../decision/situation.ts';
+import { awaitsApply } from '../lifecycle/failures.ts';
 import { needsRestoring } from '../lifecycle/nodes.ts';
 
 /** An authority that is due, and how its operation is named and timed. What it takes is for `decide` to say. */
@@ -56,7 +57,9 @@ const failedWaking = ({ failures: { apply } }: Resource): boolean =>
   apply !== undefined && !apply.cancelled && standsInForWake(apply.authority);
 
 export function wakeOf(resource: Resource, rebuilds = false): DueWork {
-  const fresh: WakeAuthority = { type: 'wake', rebuilds };
+  const failed = resource.failures.wake?.retry && resource.failures.wake.authority;
+  const owesObject = awaitsApply(resource) || (failed?.type === 'wake' && failed.owesObject) || undefined;
+  const fresh: WakeAuthority = { type: 'wake', rebuilds, owesObject };
   const authority = resource.failures.wake || failedWaking(resource) ? buildingAgain(fresh, resource) : fresh;
   return { ...CREATING, cause: 'wake', purpose: 'wake', authority, timeouts: ['delete', 'create'] };
 }

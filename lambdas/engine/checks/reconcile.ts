@@ -1,4 +1,6 @@
+import { standsInForWake } from '../../store/records/authority.ts';
 import { isBound } from '../../store/records/incarnation.ts';
+import type { Intent } from '../../store/records/intent.ts';
 import { lockOf, type Resource } from '../../store/records/resource.ts';
 import { type Admission, messageOf } from '../admission/gate.ts';
 import { whyInTransition } from '../decision/decide.ts';
@@ -12,6 +14,7 @@ import { addRequest } from '../lifecycle/history.ts';
 import { bind, recordObservation } from '../lifecycle/incarnation.ts';
 import { recordInspection } from '../lifecycle/intent.ts';
 import { outdatedIn, recordNodes } from '../lifecycle/nodes.ts';
+import { withdrawWake } from '../lifecycle/withdrawal.ts';
 import { inspectIntent } from '../provider/polling.ts';
 import type { Provider } from '../provider/provider.ts';
 import { iso, type Services } from '../services.ts';
@@ -93,17 +96,23 @@ async function beginDueWork(check: Check): Promise<void> {
   }
 }
 
+async function followOpenWrite(
+  services: Services,
+  provider: Provider,
+  resource: Resource,
+  intent: Intent,
+): Promise<void> {
+  recordInspection(services, provider.kind.cloud, resource, await inspectIntent(services, provider, resource, intent));
+  // A cancelled wake may have ended before it was known whether its create had made an object.
+  const failure = Object.values(resource.failures).find(({ operation }) => operation === intent.operation);
+  if (failure?.cancelled && standsInForWake(failure.authority))
+    withdrawWake(services, resource, failure.authority, failure.at);
+}
+
 /** One check of a resource that no operation is at work on: the work that is due, then drift. It changes the record. */
 export async function reconcile(services: Services, provider: Provider, resource: Resource): Promise<Situation> {
   resource.notices = [];
-  if (resource.intent) {
-    recordInspection(
-      services,
-      provider.kind.cloud,
-      resource,
-      await inspectIntent(services, provider, resource, resource.intent),
-    );
-  }
+  if (resource.intent) await followOpenWrite(services, provider, resource, resource.intent);
   await lookAtSecond(services, resource);
   const situation = await readSituation(services, provider, resource, { type: 'schedule' });
   const { target, object } = situation;

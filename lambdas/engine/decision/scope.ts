@@ -40,12 +40,12 @@ export function scopeOf(situation: Situation, incarnation: Incarnation, authorit
     includes: (change) => touches(change, incarnation.outstanding ?? []),
     mayRemove: () => true,
   };
+  const hasHadNoMachine = incarnation.neverReady && situation.object.observation?.unfilled;
 
   switch (authority.type) {
     case 'apply': {
       // An object that has yet to get a machine takes the rules' newest values, as its create would.
-      const isBeingBuilt = incarnation.neverReady && situation.object.observation?.unfilled;
-      const leftToRules = isBeingBuilt ? [] : setSince(authority.asOf);
+      const leftToRules = hasHadNoMachine ? [] : setSince(authority.asOf);
       return { includes: (change) => !(change.edited && isWithin(change, leftToRules)), mayRemove: unlessOverdue };
     }
     case 'schedule':
@@ -54,8 +54,8 @@ export function scopeOf(situation: Situation, incarnation: Incarnation, authorit
         mayRemove: unlessOverdue,
       };
     case 'wake':
-      if (!failures.wake?.retry || !incarnation.outstanding) return restOfCreate;
-      // Its last try left an object that is ready but not whole, such as a pool with no machines.
+      if (!hasHadNoMachine && !(failures.wake?.retry && incarnation.outstanding)) return restOfCreate;
+      // An earlier try left an object that is ready but not whole.
       return {
         includes: (change) => !change.edited || restOfCreate.includes(change),
         mayRemove: restOfCreate.includes,

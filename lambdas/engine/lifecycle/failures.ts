@@ -39,13 +39,15 @@ function retryOf(services: Services, resource: Resource, { type }: Authority, re
   return at <= until ? { failures, at, until } : undefined;
 }
 
+const lacksObject = (resource: Resource): boolean => !hasObject(resource) || resource.incarnation?.neverReady === true;
+
 function leavesUnbuilt(resource: Resource, authority: Authority, { status }: Result): boolean {
   if (authority.type === 'delete' && status === 'failed') return true;
   if (deletesResource(authority)) return resource.incarnation !== undefined && !hasObject(resource);
   // A wake is a rule's own work, and the next one is free to try.
   if (!canBuild(authority) || standsInForWake(authority)) return false;
   if (authority.type === 'apply' && authority.sleep && !authority.owesObject) return false;
-  return !hasObject(resource) || resource.incarnation?.neverReady === true;
+  return lacksObject(resource);
 }
 
 /** An apply has yet to build its object, and no rule may do that in its place. */
@@ -94,7 +96,10 @@ export function recordCancel(
   result: Result,
   cancelledAt?: number,
 ): void {
-  withdraw(services, resource, work.authority, cancelledAt);
+  const { authority } = work;
+  const { apply } = resource.failures;
+  if (apply && authority.type === 'wake' && authority.owesObject) apply.unbuilt = lacksObject(resource);
+  withdraw(services, resource, authority, cancelledAt);
   recordFailure(services, resource, work, { ...result, status: 'cancelled' });
 }
 

@@ -52,7 +52,8 @@ async function wake(services: Services, provider: Provider, resource: Resource, 
   const review = await reviewOrAssume(services, provider, resource, authority);
   const { work } = review;
   const builds = work.action === 'create' || (work.action === 'replace' && work.broken !== undefined);
-  if (!builds && intent?.role !== 'delete' && !lockOf(resource) && !failures.wake?.retry) return review;
+  const fills = work.action === 'update' && resource.incarnation?.neverReady;
+  if (!builds && !fills && intent?.role !== 'delete' && !lockOf(resource) && !failures.wake?.retry) return review;
 
   const action = builds ? work.action : 'create';
   const admission = await admit(services, provider, { checkpoint: 'request', resource, authority, action });

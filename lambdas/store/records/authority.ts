@@ -30,6 +30,8 @@ export interface ApplyAuthority extends Building {
 
 export interface WakeAuthority extends Building {
   type: 'wake';
+  /** A person asked for it, where an apply had left the object unbuilt. If it is cancelled, that is so again. */
+  owesObject?: boolean;
 }
 
 export type DriftAuthority =
