@@ -6,6 +6,7 @@ import { DroverClient } from '../../client/index.ts';
 import { startLocalStack } from '../../local/stack.ts';
 import { Bed, MINUTE } from '../bed/bed.ts';
 import { example, LAKE, POOL, SPARK, storeSparkSecrets, viewsOf } from '../bed/examples.ts';
+import { companyRepliesOf, fillCompany } from './company.ts';
 import { writeInFlight } from './in-flight.ts';
 import { repliesOf } from './replies.ts';
 
@@ -45,6 +46,13 @@ async function writeTable(): Promise<void> {
   await Bed.closeAll();
 }
 
+async function writeCompany(): Promise<void> {
+  const bed = await fillCompany();
+  write('company-replies.json', { ...(await repliesOf(bed.api)), ...(await companyRepliesOf(bed.api)) });
+  // After the replies, since the cost report stores prices.
+  write('company.json', { ...bed.save(), executions: [] });
+}
+
 async function writeDataFolder(): Promise<void> {
   const data = join(folder, 'data');
   const stack = await startLocalStack({ port: 0, speed: 120, data });
@@ -59,5 +67,6 @@ async function writeDataFolder(): Promise<void> {
 }
 
 await writeInFlight(folder);
+await writeCompany();
 await writeTable();
 await writeDataFolder();
