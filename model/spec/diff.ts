@@ -31,14 +31,15 @@ interface Place {
   path: Path;
   parent: Block;
   spec: Block;
+  hasHadNoMachine: boolean;
 }
 
 /**
  * The changes that would bring the observed spec to the desired one. A field that was never declared is not compared.
  */
-export function diff(shape: Shape, versions: Versions): Change[] {
+export function diff(shape: Shape, versions: Versions, hasHadNoMachine = false): Change[] {
   const spec = asBlock(versions.desired);
-  return compareBlock(shape, versions, { path: [], parent: spec, spec });
+  return compareBlock(shape, versions, { path: [], parent: spec, spec, hasHadNoMachine });
 }
 
 function compare(shape: Shape, given: Versions, place: Place): Change[] {
@@ -77,10 +78,10 @@ function member({ desired, applied, observed }: Versions, name: string): Version
   return { desired: of(desired), applied: of(applied), observed: of(observed) };
 }
 
-function compareBlock(shape: Shape, versions: Versions, { path, spec }: Place): Change[] {
+function compareBlock(shape: Shape, versions: Versions, place: Place): Change[] {
   const parent = asBlock(versions.desired);
   return Object.entries(shape.type === 'block' ? shape.fields : {}).flatMap(([name, child]) =>
-    compare(child, member(versions, name), { path: [...path, name], parent, spec }),
+    compare(child, member(versions, name), { ...place, path: [...place.path, name], parent }),
   );
 }
 
@@ -145,7 +146,8 @@ function compareValue(shape: Shape, versions: Versions, place: Place): Change[] 
     ];
   }
   if (autoscaled?.when(place.parent)) {
-    if (!change.edited) return [];
+    // That an object never got a machine is a failed purchase, and not the autoscaler's doing.
+    if (!change.edited) return place.hasHadNoMachine && observed === 0 ? [change] : [];
     if (autoscaled.edits === 'applied-once') return [change];
     const reason = 'the autoscaler owns this number, so the new value is only where a rebuild would start';
     return [{ ...change, from: applied, read: false, mode: 'local', reason }];

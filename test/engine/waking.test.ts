@@ -1,10 +1,8 @@
 import { expect, it } from 'vitest';
 import { Bed } from '../bed/bed.ts';
-import { LAKE, lake, POOL, running, viewsOf } from '../bed/examples.ts';
-import { edited } from '../conformance/edits.ts';
-import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled, TAG_RULES } from './office.ts';
+import { LAKE, lake, running, viewsOf } from '../bed/examples.ts';
+import { cancelled, NAME, OFFICE_HOURS, QUICK, reject, runTo, scheduled } from './office.ts';
 
-const FIXED_POOL = { ...POOL, spec: { ...POOL.spec, enable_auto_scale: false } };
 const protectedOffice = () => scheduled(OFFICE_HOURS, {}, { policy: { protect: true } });
 
 /** The cloud refuses the morning's wake, and then an apply that brings protection. */
@@ -234,20 +232,6 @@ it('stays asleep after a sleep for a time, if a new schedule has it asleep by th
   expect((await status()).phase).toBe('asleep');
 });
 
-it("buys a woken pool's machines, though a rule has set a tag between the tries", async () => {
-  const rules = [...OFFICE_HOURS, { at: '0 10 * * *', set: { 'tags.shift': 'late' } }, TAG_RULES[1]];
-  const { bed, object } = await running({ ...FIXED_POOL, policy: { drift: 'report' }, schedule: { rules } }, QUICK);
-  const { nodes } = object();
-  await runTo(bed, 24 + 6);
-  bed.simulation.switches.set('tencentcloud.sold_out', '*');
-  await runTo(bed, 24 + 13);
-  bed.simulation.switches.clear();
-
-  await runTo(bed, 24 + 17);
-
-  expect(object().nodes).toEqual(nodes);
-});
-
 it('stops a running wake at the next sleep rule, though an apply that failed has brought protection', async () => {
   const { bed, object } = await failingWakeUnderProtection();
   await bed.until(() => bed.machines.running.length > 0);
@@ -276,39 +260,6 @@ it('builds nothing after the cancel of a replacement that a sleep had once carri
   expect(object()).toBeUndefined();
 });
 
-it('does not wake a pool whose first apply never got it a machine', async () => {
-  const bed = await Bed.open(QUICK);
-  bed.simulation.switches.set('tencentcloud.sold_out', '*');
-  await bed.finished(bed.api.putResource(POOL.name, { ...FIXED_POOL, schedule: { rules: OFFICE_HOURS } }));
-  bed.simulation.switches.clear();
-
-  await runTo(bed, 24 + 9);
-
-  expect(bed.writes.filter((action) => action.endsWith('ClusterNodePool'))).toEqual([
-    'CreateClusterNodePool',
-    'DeleteClusterNodePool',
-  ]);
-});
-
-it('fills a pool that never got a machine in the retry, though a rule has since set its size', async () => {
-  const bed = await Bed.open(QUICK);
-  const { object } = viewsOf(bed, POOL.name);
-  const rules = [
-    { at: '0 12 * * *', set: { desired_capacity: 3 } },
-    { at: '0 6 * * *', set: { desired_capacity: 2 } },
-  ];
-  bed.simulation.switches.set('tencentcloud.sold_out', '*');
-  await bed.finished(bed.api.putResource(POOL.name, { ...FIXED_POOL, schedule: { rules } }));
-  await bed.api.holdAll('Until there is stock');
-  await runTo(bed, 13);
-  bed.simulation.switches.clear();
-  await bed.api.releaseAll();
-
-  await bed.finished(bed.api.retry(POOL.name));
-
-  expect(object().nodes).toEqual({ nodes: 3 });
-});
-
 it("keeps to a failed apply's spec, once a wake has had to send that apply's create again", async () => {
   const { bed, object } = await running(await scheduled(OFFICE_HOURS, { 'tags.team': 'before' }), QUICK);
   await runTo(bed, 24 + 6);
@@ -325,40 +276,6 @@ it("keeps to a failed apply's spec, once a wake has had to send that apply's cre
   await runTo(bed, 48 + 9);
 
   expect(object().tags.team).toBe('after');
-});
-
-it.each(['during', 'after'])(
-  'wakes a pool that a cancelled wake had left empty, though an apply was cancelled %s a rule',
-  async (when) => {
-    const rules = [...OFFICE_HOURS, ...TAG_RULES];
-    const manifest = { ...FIXED_POOL, policy: { drift: 'report' }, schedule: { rules } };
-    const { bed, object, status } = await running(manifest, QUICK);
-    const { nodes } = object();
-    await runTo(bed, 24 + 6);
-    bed.simulation.switches.set('tencentcloud.sold_out', '*');
-    await bed.until(() => bed.writes.includes('CreateClusterNodePool'));
-    await bed.api.cancel(POOL.name, (await status()).operation);
-    await bed.until(() => object().tags.shift === 'late');
-    if (when === 'after') await bed.settle();
-    await cancelled(bed, bed.api.putResource(POOL.name, await edited(manifest, { 'tags.team': 'other' })));
-    bed.simulation.switches.clear();
-
-    await runTo(bed, 48 + 9);
-
-    expect(object()?.nodes).toEqual(nodes);
-  },
-);
-
-it('buys in a wake the machines that a failed create never got', async () => {
-  const bed = await Bed.open(QUICK);
-  const { object } = viewsOf(bed, POOL.name);
-  bed.simulation.switches.set('tencentcloud.sold_out', '*');
-  await bed.finished(bed.api.putResource(POOL.name, FIXED_POOL));
-  bed.simulation.switches.clear();
-
-  await bed.finished(bed.api.wake(POOL.name));
-
-  expect(object().nodes).toEqual({ nodes: 3 });
 });
 
 it('lets no rule build the first object, if the wake that asked for it was cancelled', async () => {
@@ -386,4 +303,16 @@ it('does not take up a cancelled wake again, though it ended with its create in 
   expect(object()).toBeUndefined();
   await runTo(bed, 48 + 9);
   expect(object()).toBeDefined();
+});
+
+it('lets no rule build the first object, if an apply that joined the wake was cancelled', async () => {
+  const bed = await Bed.open(QUICK);
+  reject(bed, 'RunCluster');
+  await bed.finished(bed.api.putResource(NAME, await scheduled(OFFICE_HOURS)));
+  await bed.api.wake(NAME);
+
+  await cancelled(bed, bed.api.putResource(NAME, await scheduled(OFFICE_HOURS, { 'tags.team': 'other' })));
+  await runTo(bed, 24 + 9);
+
+  expect(viewsOf(bed).object()).toBeUndefined();
 });

@@ -71,7 +71,7 @@ export async function observe(
   const isStillWanted = declared[0]?.desired_capacity === desired;
   const isTooFew = scaled.Total === 0 || scaled.Total * 100 < desired * (declared[0]?.scale_tolerance ?? 100);
   const stalled = isTooFew && hasGivenUp(failures, spec.retry_policy) && isStillWanted;
-  const isToHaveMachines = declared.some(({ desired_capacity, min_size }) => desired_capacity ?? min_size);
+  const isToHaveMachines = declared.some(({ desired_capacity, min_size }) => (desired_capacity ?? min_size ?? 0) > 0);
   return {
     spec: stalled ? { ...spec, desired_capacity: scaled.Total } : spec,
     health: healthOf(parts),

@@ -4,7 +4,8 @@ import { lockOf, type Resource } from '../../store/records/resource.ts';
 
 /** Consent names one object, so it is spent once that object has gone. */
 export function consentsTo(authority: Authority, incarnation: Incarnation | undefined): boolean {
-  return canBuild(authority) && incarnation !== undefined && authority.replaces === incarnation.id;
+  if (!canBuild(authority) || !incarnation || authority.replaces !== incarnation.id) return false;
+  return !authority.onlyIfNeverReady || incarnation.neverReady === true;
 }
 
 /** Whether the running operation already has consent to replace the object. */
@@ -21,7 +22,8 @@ export const mayRebuild = (authority: Authority): boolean => canBuild(authority)
 
 /** An object that was never ready holds nobody's data, so whoever failed to build it may delete it and start again. */
 export function buildingAgain<Builder extends Building>(authority: Builder, { incarnation }: Resource): Builder {
-  return incarnation?.neverReady ? { ...authority, replaces: incarnation.id } : authority;
+  if (!incarnation?.neverReady || authority.replaces === incarnation.id) return authority;
+  return { ...authority, replaces: incarnation.id, onlyIfNeverReady: true };
 }
 
 /** What a failed replacement has left of its consent is not for a newer manifest, unless a retry is under way. */

@@ -38,7 +38,7 @@ async function findReplaced(
 ): Promise<Target | undefined> {
   if (work.action === 'create') return undefined;
   const second = resource.replacement?.second.incarnation;
-  // One that creates first takes the place of an earlier new one, if of any.
+  // The old object stays while this is built. Only a new one from an earlier try is deleted to make room.
   if (work.action === 'replace' && work.createsFirst) return targetOf(second);
   // Other work deletes both objects, so the name that the second has will be free too.
   const hasName = (each: Incarnation | undefined): boolean =>

@@ -5,7 +5,7 @@ import { own } from '../../../model/spec/paths.ts';
 import { usesOf } from '../../../model/spec/references.ts';
 import { assessmentOf, type Roll, type Update, type Work } from '../decision/decision.ts';
 import { outdatedCounts } from '../decision/roll.ts';
-import type { Situation } from '../decision/situation.ts';
+import { isNeverReady, type Situation } from '../decision/situation.ts';
 import type { Provider } from '../provider/provider.ts';
 
 type Counts = Record<string, number>;
@@ -65,5 +65,5 @@ export async function shortagesOf(provider: Provider, situation: Situation, work
 }
 
 /** An object that was never ready has no capacity to lose. */
-export const refusesWork = ({ resource }: Situation, { action }: Work, { soldOut }: Shortage): boolean =>
-  soldOut === true && action === 'replace' && !resource.incarnation?.neverReady;
+export const refusesWork = (situation: Situation, { action }: Work, { soldOut }: Shortage): boolean =>
+  soldOut === true && action === 'replace' && !isNeverReady(situation);

@@ -5,6 +5,7 @@ import { overlaps } from '../../../model/spec/paths.ts';
 import {
   type ApplyAuthority,
   type Authority,
+  liftsBar,
   standsInForWake,
   type WakeAuthority,
 } from '../../store/records/authority.ts';
@@ -57,10 +58,10 @@ const failedWaking = ({ failures: { apply } }: Resource): boolean =>
   apply !== undefined && !apply.cancelled && standsInForWake(apply.authority);
 
 export function wakeOf(resource: Resource, rebuilds = false): DueWork {
-  const failed = resource.failures.wake?.retry && resource.failures.wake.authority;
-  const owesObject = awaitsApply(resource) || (failed?.type === 'wake' && failed.owesObject) || undefined;
-  const fresh: WakeAuthority = { type: 'wake', rebuilds, owesObject };
-  const authority = resource.failures.wake || failedWaking(resource) ? buildingAgain(fresh, resource) : fresh;
+  const { wake: failure } = resource.failures;
+  const lastTry = failure?.retry && failure.authority;
+  const fresh: WakeAuthority = { type: 'wake', rebuilds, liftsBar: awaitsApply(resource) || liftsBar(lastTry) };
+  const authority = failure || failedWaking(resource) ? buildingAgain(fresh, resource) : fresh;
   return { ...CREATING, cause: 'wake', purpose: 'wake', authority, timeouts: ['delete', 'create'] };
 }
 

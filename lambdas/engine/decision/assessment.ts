@@ -25,6 +25,7 @@ export interface AssessmentInput {
   incarnation: Incarnation;
   /** Without one, the cloud is taken to be as applied, and there are no steps. */
   observation: MaskedObservation | undefined;
+  hasHadNoMachine: boolean;
   policy: Policy;
   authority: Authority;
   scope: Scope;
@@ -121,7 +122,7 @@ function changesToLeave(plan: Plan, acting: Change[], { mayRemove }: Scope): [Ch
 export function assess({ kind, shape }: { kind: Kind; shape: Shape }, input: AssessmentInput): Assessment {
   const { desired, incarnation, observation, policy, scope } = input;
   const { applied, warnings } = appliedSince(shape, incarnation, desired, observation?.spec ?? incarnation.applied);
-  const all = diff(shape, { desired, applied, observed: observation?.spec ?? applied });
+  const all = diff(shape, { desired, applied, observed: observation?.spec ?? applied }, input.hasHadNoMachine);
   const ignoredPaths = policy.ignore.map((text) => parsePath(text) ?? ['']);
   const ignored = all.filter(
     ({ path }) =>

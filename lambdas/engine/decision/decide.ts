@@ -25,7 +25,7 @@ import {
 } from './decision.ts';
 import { forecastRoll, nextOfRoll, rollableIn, surgeOf } from './roll.ts';
 import { scopeOf } from './scope.ts';
-import type { Situation } from './situation.ts';
+import { hasHadNoMachine, isNeverReady, type Situation } from './situation.ts';
 
 const NOTHING: Decision = { action: 'nothing' };
 
@@ -93,6 +93,7 @@ function assessObject(situation: Situation, incarnation: Incarnation, authority:
     desired,
     incarnation: comparable || !intent ? incarnation : { ...incarnation, applied: intent.applied },
     observation: comparable ? object.observation : undefined,
+    hasHadNoMachine: hasHadNoMachine(situation),
     policy: manifest.policy,
     authority,
     scope: scopeOf(situation, incarnation, authority),
@@ -151,8 +152,7 @@ function overlapProblems({ kind, desiredSpec, object }: Situation, { liveSpec }:
 function replacing(situation: Situation, authority: Authority, work: Replace): Decision {
   const { resource, object } = situation;
   const { policy } = resource.manifest;
-  const serves =
-    hasObject(resource) && !resource.incarnation?.neverReady && object.observation?.health.state !== 'ended';
+  const serves = hasObject(resource) && !isNeverReady(situation) && object.observation?.health.state !== 'ended';
   const isAskedFor = authority.type === 'apply' && (authority.createsFirst || policy.replace === 'create_first');
   const createsFirst = serves && isAskedFor;
   if (!createsFirst) return tearingDown(situation, work);

@@ -3,7 +3,7 @@ import type { Change } from '../../../model/spec/diff.ts';
 import { overlaps, type Path, parsePath, startsWith } from '../../../model/spec/paths.ts';
 import type { Authority } from '../../store/records/authority.ts';
 import type { Incarnation } from '../../store/records/incarnation.ts';
-import type { Situation } from './situation.ts';
+import { hasHadNoMachine, type Situation } from './situation.ts';
 
 /** Which of the differences between the cloud and the desired spec an authority asked to have changed. */
 export interface Scope {
@@ -40,12 +40,11 @@ export function scopeOf(situation: Situation, incarnation: Incarnation, authorit
     includes: (change) => touches(change, incarnation.outstanding ?? []),
     mayRemove: () => true,
   };
-  const hasHadNoMachine = incarnation.neverReady && situation.object.observation?.unfilled;
 
   switch (authority.type) {
     case 'apply': {
       // An object that has yet to get a machine takes the rules' newest values, as its create would.
-      const leftToRules = hasHadNoMachine ? [] : setSince(authority.asOf);
+      const leftToRules = hasHadNoMachine(situation) ? [] : setSince(authority.asOf);
       return { includes: (change) => !(change.edited && isWithin(change, leftToRules)), mayRemove: unlessOverdue };
     }
     case 'schedule':
@@ -54,7 +53,7 @@ export function scopeOf(situation: Situation, incarnation: Incarnation, authorit
         mayRemove: unlessOverdue,
       };
     case 'wake':
-      if (!hasHadNoMachine && !(failures.wake?.retry && incarnation.outstanding)) return restOfCreate;
+      if (!hasHadNoMachine(situation) && !(failures.wake?.retry && incarnation.outstanding)) return restOfCreate;
       // An earlier try left an object that is ready but not whole.
       return {
         includes: (change) => !change.edited || restOfCreate.includes(change),

@@ -6,6 +6,7 @@ import type { Authority } from '../../store/records/authority.ts';
 import { type Incarnation, isBound } from '../../store/records/incarnation.ts';
 import type { Declaration, Resource } from '../../store/records/resource.ts';
 import { readParents } from '../admission/dependencies.ts';
+import { isBuilt } from '../lifecycle/incarnation.ts';
 import type { MaskedObservation, Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { declarationOf, desiredSpecOf, type Parents, priorFor } from './desired-spec.ts';
@@ -35,6 +36,14 @@ export interface Situation {
   readAt: number;
 }
 
+/** By this read, and not only by the record. */
+export const isNeverReady = ({ object }: Situation): boolean =>
+  object.state !== 'absent' && object.incarnation.neverReady === true;
+
+/** The cloud calls it ready, but it has yet to get its first machine. */
+export const hasHadNoMachine = (situation: Situation): boolean =>
+  isNeverReady(situation) && situation.object.observation?.health.state === 'ready';
+
 export interface ReadOptions {
   /** `record` leaves the cloud alone, and goes by what was last seen there. */
   source?: 'cloud' | 'record';
@@ -47,7 +56,12 @@ function objectOf(
   observation: MaskedObservation | undefined,
   gone: boolean,
 ): CloudObject {
-  if (incarnation && observation) return { state: 'observed', incarnation, observation };
+  if (incarnation && observation) {
+    // The record may be older than this read.
+    const fresh =
+      incarnation.neverReady && isBuilt(observation) ? { ...incarnation, neverReady: undefined } : incarnation;
+    return { state: 'observed', incarnation: fresh, observation };
+  }
   if (incarnation && (!gone || intent?.role === 'create')) return { state: 'assumed', incarnation };
   return { state: 'absent' };
 }

@@ -2,7 +2,7 @@
 import type { Cloud, CloudFailure } from '../../../model/cloud.ts';
 import type { FailureView } from '../../../model/contract/views.ts';
 import { secondsOf } from '../../../model/manifest/duration.ts';
-import { type Authority, canBuild, deletesResource, standsInForWake } from '../../store/records/authority.ts';
+import { type Authority, canBuild, deletesResource, liftsBar, standsInForWake } from '../../store/records/authority.ts';
 import type { Failure, Retry } from '../../store/records/failure.ts';
 import type { Result } from '../../store/records/lock.ts';
 import { hasObject, lockOf, type Resource } from '../../store/records/resource.ts';
@@ -54,7 +54,7 @@ function leavesUnbuilt(resource: Resource, authority: Authority, { status }: Res
 export function awaitsApply(resource: Resource): boolean {
   const running = lockOf(resource)?.authority;
   if (running?.type === 'apply') return leavesUnbuilt(resource, running, { status: 'cancelled' });
-  return resource.failures.apply?.unbuilt === true;
+  return resource.failures.apply?.unbuilt === true || (liftsBar(running) && lacksObject(resource));
 }
 
 export function recordFailure(
@@ -98,7 +98,7 @@ export function recordCancel(
 ): void {
   const { authority } = work;
   const { apply } = resource.failures;
-  if (apply && authority.type === 'wake' && authority.owesObject) apply.unbuilt = lacksObject(resource);
+  if (apply && liftsBar(authority)) apply.unbuilt = lacksObject(resource);
   withdraw(services, resource, authority, cancelledAt);
   recordFailure(services, resource, work, { ...result, status: 'cancelled' });
 }

@@ -65,17 +65,19 @@ export function retire(services: Services, resource: Resource): void {
   if (lock) lock.done = [];
 }
 
+export const isBuilt = ({ health, unfilled }: MaskedObservation): boolean => health.state === 'ready' && !unfilled;
+
 export function recordObservation(resource: Resource, observation: MaskedObservation | undefined): void {
   if (!observation) {
     resource.observed = undefined;
     return;
   }
-  const { spec, health, outputs, nodes, notes = [], identity, unfilled } = observation;
+  const { spec, health, outputs, nodes, notes = [], identity } = observation;
   const fits = Buffer.byteLength(JSON.stringify(spec)) <= MOST_OBSERVED_BYTES;
   resource.observed = { spec: fits ? spec : null, health, outputs, nodes, notes };
   const { incarnation, failures } = resource;
   if (isBound(incarnation)) incarnation.identity ??= identity;
-  if (!incarnation?.neverReady || health.state !== 'ready' || unfilled) return;
+  if (!incarnation?.neverReady || !isBuilt(observation)) return;
   incarnation.neverReady = undefined;
   // The apply has built its object after all, though it did not stay to see that.
   if (failures.apply) failures.apply.unbuilt = false;

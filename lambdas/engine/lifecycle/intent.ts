@@ -45,7 +45,8 @@ export function openIntent(
   recordBorrowing(resource, intent);
   if (action === 'replace' && lock.authority.type === 'apply' && lock.authority.sleep) lock.authority.owesObject = true;
   if (intent.role === 'create') spendRebuild(lock.authority);
-  // The new object is built from the manifest, so there is no earlier spec to go back to, unless it never comes.
+  // An apply made this request from the present manifest, so there is no earlier spec to go back to,
+  // unless the object never comes.
   if (isRequested(incarnation) && incarnation.generation === resource.generation && !lock.onSecond) {
     intent.displaced = resource.prior;
     resource.prior = undefined;

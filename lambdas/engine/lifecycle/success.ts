@@ -22,7 +22,6 @@ function recordApplied(incarnation: Bound, authority: Authority, assessment: Ass
   if (!assessment) return;
   incarnation.state = 'live';
   incarnation.applied = assessment.settled;
-  if (canBuild(authority) && assessment.observed) incarnation.neverReady = undefined;
   if (authority.type === 'apply') {
     incarnation.inherited = undefined;
     incarnation.uncompared = undefined;

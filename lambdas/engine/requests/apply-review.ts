@@ -38,10 +38,10 @@ export interface Terms {
   failsOnHold?: boolean;
 }
 
-/** The object that `--rebuild` asks to replace, now or in the running operation. One that was never ready is new enough. */
+/** The object that `--rebuild` asks to replace, now or in the running operation. One that is still being built is new enough. */
 function discardedBy({ candidate, rebuild }: Proposal): string | undefined {
-  const { incarnation } = candidate;
-  if (!incarnation || incarnation.neverReady) return undefined;
+  const { incarnation, observed } = candidate;
+  if (!incarnation || (incarnation.neverReady && observed?.health.state !== 'ready')) return undefined;
   const running = hasConsent(candidate) ? lockOf(candidate)?.authority : undefined;
   return rebuild || (running && discards(running, incarnation)) ? incarnation.id : undefined;
 }
@@ -88,7 +88,8 @@ function hasSlept({ old }: Proposal, { action }: Work): boolean {
   const { incarnation } = old;
   if (action === 'replace' && !incarnation?.neverReady) return false;
   const running = lockOf(old)?.authority;
-  if (running && (sleepsOrWakes(running) || canBuild(running))) return sleepsOrWakes(running);
+  if (running && sleepsOrWakes(running)) return true;
+  if (running && canBuild(running)) return false;
   // Any other work that had left it half built would have barred building.
   if (incarnation?.neverReady) return true;
   return !running && (!incarnation || incarnation.state === 'deleting');
@@ -120,9 +121,11 @@ async function admitApply(
   const { provider, old, candidate } = proposal;
   const { action } = work;
   const running = lockOf(candidate)?.authority;
-  // A wake may delete what it fails to build, which is no consent to replace that for an edit.
-  const inherits = hasConsent(candidate) && (running?.type === 'apply' || !assessmentOf(work)?.replacing.length);
-  const consents = (action === 'replace' && (terms.replace || proposal.rebuild)) || inherits;
+  const isGiven = action === 'replace' && (terms.replace || proposal.rebuild);
+  const onlyIfNeverReady = !isGiven && running !== undefined && canBuild(running) && running.onlyIfNeverReady;
+  // A retry may delete what it failed to build, which is no consent to replace that for an edit.
+  const inherits = hasConsent(candidate) && !(onlyIfNeverReady && assessmentOf(work)?.replacing.length);
+  const consents = isGiven || inherits;
   const authority: ApplyAuthority = {
     type: 'apply',
     asOf: situation.readAt,
@@ -131,6 +134,7 @@ async function admitApply(
     owesObject: (old && awaitsApply(old)) || undefined,
     rebuilds: action === 'create' || (running !== undefined && mayRebuild(running)),
     replaces: consents ? candidate.incarnation?.id : undefined,
+    onlyIfNeverReady: (consents && onlyIfNeverReady) || undefined,
     discards: consents ? discardedBy(proposal) : undefined,
     createsFirst: (work.action === 'replace' ? work.createsFirst : runsCreateFirst(proposal)) || undefined,
     approved: terms.approved ?? 'any',

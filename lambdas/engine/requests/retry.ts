@@ -96,12 +96,12 @@ function forAction(resource: Resource, due: DueWork, action: Action, replace: bo
   if (authority.type !== 'apply') return due;
   if (action === 'create') return { ...due, ...CREATING, timeouts: ['delete', 'create'] };
   if (action !== 'replace') return due;
-  const replaces = replace ? resource.incarnation?.id : authority.replaces;
+  const consent = replace && { replaces: resource.incarnation?.id, onlyIfNeverReady: undefined };
   const createsFirst = authority.createsFirst || resource.manifest.policy.replace === 'create_first' || undefined;
   return {
     ...due,
     purpose: 'replace',
-    authority: { ...authority, replaces, createsFirst },
+    authority: { ...authority, ...consent, createsFirst },
     timeouts: ['delete', 'create'],
   };
 }

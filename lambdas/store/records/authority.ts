@@ -4,6 +4,8 @@ export interface Building {
   rebuilds: boolean;
   /** The incarnation that it may delete in order to build another. */
   replaces?: string;
+  /** No person gave that consent. It is only for clearing away a failed build, and ends if the object becomes ready. */
+  onlyIfNeverReady?: boolean;
 }
 
 /** Someone applied a manifest, so all drift is mended whatever the policy. */
@@ -30,8 +32,8 @@ export interface ApplyAuthority extends Building {
 
 export interface WakeAuthority extends Building {
   type: 'wake';
-  /** A person asked for it, where an apply had left the object unbuilt. If it is cancelled, that is so again. */
-  owesObject?: boolean;
+  /** A person asked for it, which lifted a failed apply's bar on building. A cancel puts that bar back. */
+  liftsBar?: boolean;
 }
 
 export type DriftAuthority =
@@ -69,6 +71,9 @@ export const leavesSpecAlone = ({ type }: Authority): boolean =>
 
 export const standsInForWake = (authority: Authority): boolean =>
   authority.type === 'wake' || (authority.type === 'apply' && authority.wake !== undefined);
+
+export const liftsBar = (authority: Authority | undefined): boolean =>
+  authority?.type === 'wake' && authority.liftsBar === true;
 
 export const putsToSleep = (authority: Authority): boolean =>
   authority.type === 'sleep' || (authority.type === 'apply' && authority.sleep !== undefined);
