@@ -316,3 +316,31 @@ it('lets no rule build the first object, if an apply that joined the wake was ca
 
   expect(viewsOf(bed).object()).toBeUndefined();
 });
+
+it('does not delete what an apply has built, when the time of a cancelled wake is up', async () => {
+  const { bed, object } = await running(LAKE, QUICK);
+  await bed.api.sleep(NAME);
+  await bed.until(() => bed.writes.includes('DeleteCluster'));
+  const { operation } = await bed.api.wake(NAME, { for: '5h' });
+  await bed.api.cancel(NAME, operation.id);
+  await bed.apply(await lake({ 'tags.team': 'other' }));
+  const { id } = object();
+
+  await runTo(bed, 18);
+
+  expect(object()?.id).toBe(id);
+});
+
+it("wakes at the next rule, after the cancel of a wake that took over from an apply's sleep", async () => {
+  const { bed, object } = await running(LAKE, QUICK);
+  await runTo(bed, 21);
+  await bed.api.putResource(NAME, await scheduled(OFFICE_HOURS));
+  await bed.until(() => bed.writes.includes('DeleteCluster'));
+
+  await cancelled(bed, bed.api.wake(NAME));
+  await runTo(bed, 24 + 6);
+  expect(object()).toBeUndefined();
+  await runTo(bed, 24 + 9);
+
+  expect(object()).toBeDefined();
+});

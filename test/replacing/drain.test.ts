@@ -209,6 +209,15 @@ describe('while the drain of the old pool is blocked', () => {
     expect(pools().map((pool) => pool.machines.length)).toEqual([3, 5]);
   });
 
+  test('the old nodes are not left cordoned by an apply that comes just as an edit ends', async () => {
+    await promoting();
+    await put({ ...NEW_TYPE, max_size: 9 }, { ...FIRST, overlap: 'manual' });
+    await bed.until(() => bed.machines.running.some(({ next }) => next?.state === 'Finish'));
+    await put({ ...NEW_TYPE, max_size: 9 }, { ...FIRST, overlap: 'manual', drift: 'report' });
+    await bed.until(() => bed.machines.running.length === 0);
+    expect(cordoned()).toEqual([]);
+  });
+
   test('a plan lists the delete that is to come, and a manual overlap takes it back', async () => {
     await promoting();
     await bed.settle();

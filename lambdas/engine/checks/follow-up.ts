@@ -8,7 +8,7 @@ import type { Services } from '../services.ts';
 import { begin } from './begin.ts';
 import { clearingOf, type DueWork, RESTORE } from './due.ts';
 
-function leftBehind(resource: Resource): DueWork | undefined {
+export function leftBehind(resource: Resource): DueWork | undefined {
   const { replacement, failures } = resource;
   if (slotsOf(resource).some(needsRestoring) && !failures.restore) return RESTORE;
   return replacement?.clearing === 'asked' && !failures.clear ? clearingOf(resource) : undefined;

@@ -34,8 +34,11 @@ export function withdrawWake(
   { type }: Authority,
   since: number = services.now(),
 ): void {
-  // An open delete may have had no effect, and then this would send it again.
-  if (resource.intent?.role === 'delete') return;
+  // An open delete may have had no effect, and then a sleep would send it again, now or when the wake's time is up.
+  if (resource.intent?.role === 'delete') {
+    if (type === 'wake' && resource.override?.present) resource.override.ends = undefined;
+    return;
+  }
   if (isBuilt(resource) || !desiredStateOf(resource, services.now()).present) return;
   resource.override = { present: false, since, untilApply: type === 'apply' || undefined };
 }

@@ -11,6 +11,7 @@ import { admit } from '../admission/gate.ts';
 import { requireApproval } from '../admission/second-person.ts';
 import { refuseIfForeign } from '../admission/workspaces.ts';
 import type { Caller } from '../caller.ts';
+import { leftBehind } from '../checks/follow-up.ts';
 import type { Work } from '../decision/decision.ts';
 import { assessmentOf } from '../decision/decision.ts';
 import { declarationOf } from '../decision/desired-spec.ts';
@@ -147,6 +148,8 @@ function refuseIfSecretsChanged({ name, secretVersions }: Resource, reviewed: st
 function endIfDone(services: Services, resource: Resource): void {
   const lock = lockOf(resource);
   const result = lock?.stage.type === 'ending' ? lock.stage.result : undefined;
+  // One that has a clean-up to begin must end by itself.
+  if (leftBehind(resource)) return;
   if (lock && result?.status === 'succeeded' && !result.removes) endOperation(services, resource, lock, result);
 }
 

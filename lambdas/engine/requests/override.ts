@@ -47,7 +47,11 @@ function carryingOn(resource: Resource, due: DueWork, amendment: Partial<ApplyAu
 
 async function wake(services: Services, provider: Provider, resource: Resource, caller: Caller): Promise<Review> {
   const { name, failures, intent } = resource;
-  const due = carryingOn(resource, wakeOf(resource, true), { rebuilds: true, sleep: undefined });
+  const running = lockOf(resource)?.authority;
+  // What an apply was only putting to sleep is still the rules' to wake, whatever becomes of that apply.
+  const onlySlept = running && putsToSleep(running) && !awaitsApply(resource);
+  const amendment = { rebuilds: true, sleep: undefined, ...(onlySlept && { wake: 'due' as const }) };
+  const due = carryingOn(resource, wakeOf(resource, true), amendment);
   const { authority } = due;
   const review = await reviewOrAssume(services, provider, resource, authority);
   const { work } = review;
