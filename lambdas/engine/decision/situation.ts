@@ -6,7 +6,7 @@ import type { Authority } from '../../store/records/authority.ts';
 import { type Incarnation, isBound } from '../../store/records/incarnation.ts';
 import type { Declaration, Resource } from '../../store/records/resource.ts';
 import { readParents } from '../admission/dependencies.ts';
-import { isBuilt } from '../lifecycle/incarnation.ts';
+import { isReadyAndFilled } from '../lifecycle/incarnation.ts';
 import type { MaskedObservation, Provider } from '../provider/provider.ts';
 import type { Services } from '../services.ts';
 import { declarationOf, desiredSpecOf, type Parents, priorFor } from './desired-spec.ts';
@@ -59,7 +59,7 @@ function objectOf(
   if (incarnation && observation) {
     // The record may be older than this read.
     const fresh =
-      incarnation.neverReady && isBuilt(observation) ? { ...incarnation, neverReady: undefined } : incarnation;
+      incarnation.neverReady && isReadyAndFilled(observation) ? { ...incarnation, neverReady: undefined } : incarnation;
     return { state: 'observed', incarnation: fresh, observation };
   }
   if (incarnation && (!gone || intent?.role === 'create')) return { state: 'assumed', incarnation };

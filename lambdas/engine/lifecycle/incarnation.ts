@@ -65,7 +65,8 @@ export function retire(services: Services, resource: Resource): void {
   if (lock) lock.done = [];
 }
 
-export const isBuilt = ({ health, unfilled }: MaskedObservation): boolean => health.state === 'ready' && !unfilled;
+export const isReadyAndFilled = ({ health, unfilled }: MaskedObservation): boolean =>
+  health.state === 'ready' && !unfilled;
 
 export function recordObservation(resource: Resource, observation: MaskedObservation | undefined): void {
   if (!observation) {
@@ -77,7 +78,7 @@ export function recordObservation(resource: Resource, observation: MaskedObserva
   resource.observed = { spec: fits ? spec : null, health, outputs, nodes, notes };
   const { incarnation, failures } = resource;
   if (isBound(incarnation)) incarnation.identity ??= identity;
-  if (!incarnation?.neverReady || !isBuilt(observation)) return;
+  if (!incarnation?.neverReady || !isReadyAndFilled(observation)) return;
   incarnation.neverReady = undefined;
   // The apply has built its object after all, though it did not stay to see that.
   if (failures.apply) failures.apply.unbuilt = false;
